@@ -1,8 +1,10 @@
 // Draws a frame in the window, coloured by density and age. Mirrors src/render/picture.rs.
 
-// Mirrors Placement in src/viewer/present.rs. Positions are in the window's pixels.
+// Mirrors Placement in src/viewer/life/present.rs. Positions are in the window's pixels.
 struct Placement {
+    // Its left, top, right and bottom.
     board: vec4f,
+    // The colour beyond the board.
     surround: vec4f,
     // Its alpha is how strongly the lines show.
     grid_line: vec4f,
@@ -12,10 +14,14 @@ struct Placement {
     block_size: f32,
 }
 
-// Whether the surface encodes sRGB by itself. As a uniform, this makes software drivers compile at every frame.
+// Whether the surface encodes sRGB by itself. It is no uniform, because software drivers would then compile the
+// shader again at every frame.
 override WANTS_LINEAR: bool;
 
+const GRID_LINE_PIXELS = 1.0;
+
 @group(0) @binding(0) var<uniform> placement: Placement;
+// Each texel is a block's density and shade, which are its column and row in the colour table.
 @group(0) @binding(1) var frame: texture_2d<u32>;
 @group(0) @binding(2) var colour_table: texture_2d<u32>;
 
@@ -36,8 +42,15 @@ fn colour_at(pixel: vec2f) -> vec3f {
         block = textureLoad(frame, vec2u(place), 0).xy;
     }
     let colour = vec3f(textureLoad(colour_table, block, 0).rgb) / 255.0;
-    let on_line = any(fract(place) * placement.block_size < vec2f(1.0));
+    let on_line = any(fract(place) * placement.block_size < vec2f(GRID_LINE_PIXELS));
     return mix(colour, placement.grid_line.rgb, select(0.0, placement.grid_line.a, on_line));
+}
+
+// The sRGB standard's decoding curve: a straight line near black, and a power above that.
+fn linear_from_srgb(encoded: vec3f) -> vec3f {
+    let near_black = encoded / 12.92;
+    let brighter = pow((encoded + 0.055) / 1.055, vec3f(2.4));
+    return select(brighter, near_black, encoded < vec3f(0.04045));
 }
 
 @fragment
@@ -46,5 +59,5 @@ fn colour(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     if !WANTS_LINEAR {
         return vec4f(encoded, 1.0);
     }
-    return vec4f(select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded < vec3f(0.04045)), 1.0);
+    return vec4f(linear_from_srgb(encoded), 1.0);
 }

@@ -3,6 +3,7 @@
 //! eframe cannot replace a device, and panics when it draws on a lost one or even closes its window. So the window's
 //! thread is held where it is, the board is saved, and a new process takes over.
 
+use super::advice;
 use crate::error::{Error, Result};
 use std::convert::Infallible;
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-/// It tells the new process where its board came from.
+/// The environment variable that tells the new process where its board came from.
 const RESCUED: &str = "TEEM_RESCUED";
 
 /// A driver that fails again within this time will not get better.
@@ -24,14 +25,16 @@ pub(super) fn explanation() -> Option<String> {
 /// Call it on the window's thread. `save` writes a checkpoint of the board.
 pub(super) fn arm(device: &wgpu::Device, save: impl Fn(PathBuf) -> Result<()> + Send + Sync + 'static) {
     static HAS_FAILED: AtomicBool = AtomicBool::new(false);
-    let (save, armed) = (Arc::new(save), Instant::now());
+    let save = Arc::new(save);
+    let armed = Instant::now();
     let on_failure = move |cause: String| {
         if !HAS_FAILED.swap(true, Ordering::Relaxed) {
             eprintln!("teem: the window's graphics device failed ({}); saving the board", cause.replace('\n', " "));
-            let (save, is_hopeless) = (save.clone(), explanation().is_some() && armed.elapsed() < PROBATION);
+            let save = save.clone();
+            let is_hopeless = explanation().is_some() && armed.elapsed() < PROBATION;
             std::thread::spawn(move || {
                 let Err(error) = start_again(&*save, is_hopeless);
-                eprintln!("teem: {error}");
+                eprintln!("teem: {}", advice::explain(&error));
                 std::process::exit(1);
             });
         }
@@ -39,12 +42,13 @@ pub(super) fn arm(device: &wgpu::Device, save: impl Fn(PathBuf) -> Result<()> + 
     let on_error = on_failure.clone();
     device.on_uncaptured_error(Arc::new(move |error| on_error(error.to_string())));
     device.set_device_lost_callback(move |_, cause| on_failure(format!("it was lost {cause}").trim_end().into()));
-    let (usual, window) = (std::panic::take_hook(), std::thread::current().id());
+    let usual_hook = std::panic::take_hook();
+    let window_thread = std::thread::current().id();
     std::panic::set_hook(Box::new(move |panic| {
-        while HAS_FAILED.load(Ordering::Relaxed) && std::thread::current().id() == window {
+        while HAS_FAILED.load(Ordering::Relaxed) && std::thread::current().id() == window_thread {
             std::thread::park();
         }
-        usual(panic);
+        usual_hook(panic);
     }));
 }
 

@@ -1,23 +1,34 @@
 //! The native window and its device.
 
-use super::app::{App, Launch};
-use super::{present, rescue, settings};
+use super::app::App;
+use super::common::shell::Mode;
+use super::launch::Launch;
+use super::{life, rescue, settings};
 use crate::error::{Error, Result};
 use eframe::egui::ViewportBuilder;
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
 use std::sync::Arc;
 
+/// The window's width and height at the least, in points.
+const SMALLEST_SIZE: [u16; 2] = [320, 240];
+
+/// A longer side in the settings could be more than the device can draw. In points.
+const LONGEST_SIDE: u16 = 8000;
+
 /// Returns when the user has closed the window.
 pub(super) fn show(mut launch: Launch) -> Result<()> {
-    let instead = if launch.explores { "teem collatz coral -o coral.png" } else { "teem run -g 1000 -o board.png" };
+    let instead = match launch.mode {
+        Mode::Life => "teem run -g 1000 -o board.png",
+        Mode::Collatz => "teem collatz coral -o coral.png",
+    };
     let options = options(launch.settings.window);
     launch.warning = rescue::explanation().or(launch.warning);
     let create = |window: &eframe::CreationContext<'_>| {
         let state = window.wgpu_render_state.as_ref().ok_or("the window has no wgpu device")?;
-        present::install(state);
+        life::install_render_pass(state);
         let mut app = App::new(&window.egui_ctx, launch);
-        app.explorer.fractal.draw_on(state.clone());
-        rescue::arm(&state.device, app.link.rescuer());
+        app.collatz.fractal.draw_on(state.clone());
+        rescue::arm(&state.device, app.life.board.link.rescuer());
         #[cfg(debug_assertions)]
         rescue::lose_device_on_f12(&state.device, &window.egui_ctx);
         Ok(Box::new(app) as Box<dyn eframe::App>)
@@ -32,11 +43,13 @@ pub(super) fn show(mut launch: Launch) -> Result<()> {
 }
 
 fn options(shape: settings::Window) -> eframe::NativeOptions {
+    let width = shape.width.clamp(SMALLEST_SIZE[0], LONGEST_SIDE);
+    let height = shape.height.clamp(SMALLEST_SIZE[1], LONGEST_SIDE);
     let viewport = ViewportBuilder::default()
         .with_title("teem")
         .with_app_id("teem")
-        .with_inner_size([shape.width.clamp(320, 8000).into(), shape.height.clamp(240, 8000).into()])
-        .with_min_inner_size([320.0, 240.0])
+        .with_inner_size([width, height].map(f32::from))
+        .with_min_inner_size(SMALLEST_SIZE.map(f32::from))
         .with_maximized(shape.maximized);
     let device = WgpuSetupCreateNew {
         // eframe's own limits are too low for a frame of a large screen.

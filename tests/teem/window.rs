@@ -81,10 +81,13 @@ impl Screen {
     }
 
     fn still_board(&self) -> Picture {
-        let mut last = (Vec::new(), 0);
+        const LOOKS_WITH_NO_CHANGE: u32 = 4;
+        let mut last_pixels = Vec::new();
+        let mut unchanged = 0;
         self.board_until("a still board", |picture| {
-            last = (picture.pixels.clone(), if picture.pixels == last.0 { last.1 + 1 } else { 0 });
-            last.1 == 4
+            unchanged = if picture.pixels == last_pixels { unchanged + 1 } else { 0 };
+            last_pixels.clone_from(&picture.pixels);
+            unchanged == LOOKS_WITH_NO_CHANGE
         })
     }
 

@@ -1,14 +1,7 @@
 //! Everything that a button or a key can do in the explorer. A key that Life also has does the like.
 
-use crate::viewer::action::actions;
-use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
-
-pub(in crate::viewer) const POINTER_HELP: [(&str, &str); 4] = [
-    ("Click", "Pick a step of the walk, a number in the coral, or a point of the fractal"),
-    ("Drag", "Pan"),
-    ("Wheel, pinch", "Zoom about the pointer"),
-    ("Arrows", "Pan"),
-];
+use crate::viewer::common::action::actions;
+use crate::viewer::common::help;
 
 actions! {
     "Window" {
@@ -54,18 +47,16 @@ actions! {
         Export: "Export", COMMAND + E, "Save this view as a PNG of any size";
         Cancel: "Stop", NONE + Escape, "Stop a long walk or an export, or drop the orbit";
     }
+    repeating: Step, StepBack, ZoomIn, ZoomOut;
 }
 
-impl Action {
-    /// The action that an input event asks for.
-    pub fn of(event: &Event) -> Option<Self> {
-        let Event::Key { key, modifiers, repeat, pressed: true, .. } = *event else { return None };
-        let repeats = |action| matches!(action, Self::Step | Self::StepBack | Self::ZoomIn | Self::ZoomOut);
-        Self::of_key(key, modifiers).filter(|&action| !repeat || repeats(action))
-    }
+const GESTURES: [(&str, &str); 4] = [
+    ("Click", "Pick a step of the walk, a number in the coral, or a point of the fractal"),
+    ("Drag", "Pan"),
+    ("Wheel, pinch", "Zoom about the pointer"),
+    ("Arrows", "Pan"),
+];
 
-    /// Whether its field shares a row with a slider.
-    pub fn has_a_slider(self) -> bool {
-        matches!(self, Self::GoTo | Self::EditCount | Self::EditEvenAngle | Self::EditOddAngle | Self::EditIterations)
-    }
+pub fn help(context: &eframe::egui::Context) -> Vec<help::Section> {
+    help::sections::<Action>(context, &GESTURES)
 }

@@ -1,47 +1,51 @@
-//! Work on another thread, of which only the latest wish matters.
+//! Work on another thread, where only the latest job that was asked for matters.
 
 use crate::collatz::Progress;
-use crate::viewer::session::make_way_for_the_window;
+use crate::viewer::common::platform::make_way_for_the_window;
 use eframe::egui;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
 /// A job that is out of date gets this long for its first result. Otherwise a steady drag would show nothing.
-const PATIENCE: Duration = Duration::from_millis(200);
+const GRACE_PERIOD: Duration = Duration::from_millis(200);
 
-pub(super) struct Background<Job, Made> {
+pub struct Background<Job, Output> {
     /// The last job that was started, unless it was stopped.
     started: Option<Job>,
-    running: Option<Running<Made>>,
+    running: Option<Running<Output>>,
 }
 
-struct Running<Made> {
+struct Running<Output> {
     progress: Arc<Progress>,
-    results: Receiver<Made>,
+    results: Receiver<Output>,
     /// `None` once there has been a result.
     awaited_since: Option<Instant>,
 }
 
-impl<Made> Drop for Running<Made> {
+impl<Output> Drop for Running<Output> {
     fn drop(&mut self) {
         self.progress.stop();
     }
 }
 
-impl<Job, Made> Default for Background<Job, Made> {
+impl<Job, Output> Default for Background<Job, Output> {
     fn default() -> Self {
         Self { started: None, running: None }
     }
 }
 
-impl<Job: PartialEq, Made: Send + 'static> Background<Job, Made> {
+impl<Job: PartialEq, Output: Send + 'static> Background<Job, Output> {
     /// The newest result since the last call.
-    pub fn collect(&mut self) -> Option<Made> {
-        let (running, mut newest) = (self.running.as_mut()?, None);
+    pub fn collect(&mut self) -> Option<Output> {
+        let running = self.running.as_mut()?;
+        let mut newest = None;
         loop {
             match running.results.try_recv() {
-                Ok(made) => (newest, running.awaited_since) = (Some(made), None),
+                Ok(output) => {
+                    newest = Some(output);
+                    running.awaited_since = None;
+                }
                 Err(TryRecvError::Empty) => return newest,
                 Err(TryRecvError::Disconnected) => {
                     self.running = None;
@@ -57,13 +61,13 @@ impl<Job: PartialEq, Made: Send + 'static> Background<Job, Made> {
         &mut self,
         context: &egui::Context,
         job: Job,
-        work: impl FnOnce(&Progress, &dyn Fn(Made)) + Send + 'static,
+        work: impl FnOnce(&Progress, &dyn Fn(Output)) + Send + 'static,
     ) {
         if self.started.as_ref() == Some(&job) {
             return;
         }
         if let Some(running) = &self.running {
-            match running.awaited_since.and_then(|since| PATIENCE.checked_sub(since.elapsed())) {
+            match running.awaited_since.and_then(|since| GRACE_PERIOD.checked_sub(since.elapsed())) {
                 Some(wait) => context.request_repaint_after(wait),
                 None => {
                     running.progress.stop();
@@ -72,13 +76,15 @@ impl<Job: PartialEq, Made: Send + 'static> Background<Job, Made> {
             }
             return;
         }
-        let (progress, (outbox, results), context) = (Arc::new(Progress::default()), channel(), context.clone());
+        let progress = Arc::new(Progress::default());
+        let (outbox, results) = channel();
+        let context = context.clone();
         self.running = Some(Running { progress: progress.clone(), results, awaited_since: Some(Instant::now()) });
         self.started = Some(job);
         std::thread::spawn(move || {
             make_way_for_the_window();
-            work(&progress, &|made| {
-                if outbox.send(made).is_ok() {
+            work(&progress, &|output| {
+                if outbox.send(output).is_ok() {
                     context.request_repaint();
                 }
             });
@@ -106,7 +112,8 @@ mod tests {
 
     #[test]
     fn a_stale_job_is_stopped_and_done_again_if_it_is_wanted_again() {
-        let (context, mut background) = (egui::Context::default(), Background::default());
+        let context = egui::Context::default();
+        let mut background = Background::default();
         let endless = |progress: &Progress, deliver: &dyn Fn(&'static str)| {
             deliver("rough");
             while !progress.is_stopped() {

@@ -9,12 +9,14 @@ use super::walker::Walker;
 use crate::collatz::colours::Colours;
 use crate::collatz::coral::{Angles, Coral, Drawing, Style};
 use crate::collatz::{Start, Viewport};
+use crate::viewer::common::platform::trace;
 use eframe::egui::{ColorImage, TextureHandle};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+/// Everything that a picture of the coral depends on.
 #[derive(Clone, PartialEq)]
-struct Wish {
+struct Request {
     count: u32,
     highlight: Option<Start>,
     style: Style,
@@ -22,17 +24,26 @@ struct Wish {
 
 /// What a picture shows.
 struct Scene {
-    wish: Wish,
+    request: Request,
     coral: Arc<Coral>,
+    /// The viewport that shows all of it.
     fitted: Viewport,
+    /// The points of the highlighted walk, from the root out.
     trace: Vec<[f64; 2]>,
 }
 
+/// How much a picture holds.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Tally {
+    pub paths: u32,
+    pub strokes: usize,
+}
+
 #[derive(Default)]
-pub(in crate::viewer) struct CoralView {
+pub struct CoralView {
     /// `None` keeps the whole coral in view as it changes.
     pub viewport: Option<Viewport>,
-    painting: Background<Wish, (ColorImage, Scene)>,
+    painting: Background<Request, (ColorImage, Scene)>,
     shown: Option<(TextureHandle, Scene)>,
 }
 
@@ -48,40 +59,45 @@ impl CoralView {
     /// How the present view is drawn in a picture of some size.
     pub fn style(&self, settings: &CoralSettings, size: [u32; 2]) -> Style {
         let mut angles = Angles::for_picture(settings.even_angle, settings.odd_angle, size);
-        // Turning the coral would take a part that the user has picked out of sight.
-        angles.root = self.viewport.and(self.scene()).map_or(angles.root, |scene| scene.wish.style.angles.root);
+        if self.viewport.is_some()
+            && let Some(scene) = self.scene()
+        {
+            // Once the user has zoomed in on a part, turning the coral would take that part out of sight.
+            angles.root = scene.request.style.angles.root;
+        }
         Style { angles, palette: settings.palette, viewport: self.viewport, size }
     }
 
-    pub(super) fn zooms(&self) -> RangeInclusive<f64> {
+    pub fn zooms(&self) -> RangeInclusive<f64> {
         // Further in, f32 could not place the ends of a stroke that crosses the picture.
         const CLOSEST: f64 = 5000.0;
+        const FURTHEST: f64 = 0.25;
         let zoom = self.scene().zip(self.viewport).map_or(1.0, |(scene, view)| scene.fitted.width / view.width);
-        (0.25 / zoom).min(1.0)..=(CLOSEST / zoom).max(1.0)
+        (FURTHEST / zoom).min(1.0)..=(CLOSEST / zoom).max(1.0)
     }
 
-    /// The paths and the strokes in the picture.
-    pub fn tally(&self) -> Option<(u32, usize)> {
-        self.scene().map(|scene| (scene.coral.count, scene.coral.strokes()))
+    pub fn tally(&self) -> Option<Tally> {
+        self.scene().map(|scene| Tally { paths: scene.coral.count, strokes: scene.coral.strokes() })
     }
 
     #[cfg(test)]
-    pub(super) fn is_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.painting.progress().is_some()
     }
 
     /// Returns the number that was clicked.
-    pub(super) fn show(&mut self, canvas: &Canvas, settings: &CoralSettings, walker: &mut Walker) -> Option<Start> {
+    pub fn show(&mut self, canvas: &Canvas, settings: &CoralSettings, walker: &mut Walker) -> Option<Start> {
         const REACH_IN_POINTS: f64 = 12.0;
         self.viewport = self.view().and_then(|view| canvas.moved(view)).or(self.viewport);
         self.paint(canvas, settings, walker);
-        let colours = Colours::of(self.scene().map_or(settings.palette, |scene| scene.wish.style.palette));
+        let colours = Colours::of(self.scene().map_or(settings.palette, |scene| scene.request.style.palette));
         canvas.fill(colours.background);
-        let (view, (texture, scene)) = (self.view()?, self.shown.as_ref()?);
-        let Style { angles, viewport, size, .. } = scene.wish.style;
+        let view = self.view()?;
+        let (texture, scene) = self.shown.as_ref()?;
+        let Style { angles, viewport, size, .. } = scene.request.style;
         Layer { texture: texture.id(), viewport: viewport.unwrap_or(scene.fitted), size }.draw(canvas, view);
 
-        if walker.walk().is_some_and(|walk| Some(&walk.start) == scene.wish.highlight.as_ref()) {
+        if walker.walk().is_some_and(|walk| Some(&walk.start) == scene.request.highlight.as_ref()) {
             let point = scene.trace.get(walker.steps() - walker.step() + 1).or(scene.trace.last());
             if let Some((&point, number)) = point.zip(walker.number()) {
                 let position = canvas.position(view.pixel_of(point, canvas.screen));
@@ -95,18 +111,19 @@ impl CoralView {
 
     fn paint(&mut self, canvas: &Canvas, settings: &CoralSettings, walker: &Walker) {
         if let Some((image, scene)) = self.painting.collect() {
-            self.shown = Some((upload(canvas.context(), self.shown.take().map(|shown| shown.0), image), scene));
-            super::trace("coral");
+            let old_texture = self.shown.take().map(|(texture, _)| texture);
+            self.shown = Some((upload(canvas.context(), old_texture, image), scene));
+            trace(format_args!("coral"));
         }
         let walk = walker.walk().filter(|_| settings.highlight).cloned();
         let highlight = walk.as_ref().map(|walk| walk.start.clone());
-        let wish = Wish { count: settings.count, highlight, style: self.style(settings, canvas.size()) };
-        let grown = self.scene().map(|scene| scene.coral.clone()).filter(|coral| coral.count == wish.count);
-        self.painting.want(canvas.context(), wish.clone(), move |progress, deliver| {
-            let coral = grown.unwrap_or_else(|| Arc::new(Coral::new(wish.count)));
-            let drawing = Drawing::new(&coral, walk.as_deref(), wish.style);
+        let request = Request { count: settings.count, highlight, style: self.style(settings, canvas.size()) };
+        let grown = self.scene().map(|scene| scene.coral.clone()).filter(|coral| coral.count == request.count);
+        self.painting.want(canvas.context(), request.clone(), move |progress, deliver| {
+            let coral = grown.unwrap_or_else(|| Arc::new(Coral::new(request.count)));
+            let drawing = Drawing::new(&coral, walk.as_deref(), request.style);
             let image = image_of(&drawing, progress);
-            deliver((image, Scene { wish, coral, fitted: drawing.fitted, trace: drawing.trace }));
+            deliver((image, Scene { request, coral, fitted: drawing.fitted, trace: drawing.trace }));
         });
     }
 }

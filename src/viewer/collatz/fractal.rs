@@ -9,6 +9,7 @@ use super::settings::FractalSettings;
 use crate::collatz::colours::Colours;
 use crate::collatz::fractal::Plate;
 use crate::collatz::{Progress, Start, Viewport};
+use crate::viewer::common::platform::trace;
 use eframe::egui::{ColorImage, TextureHandle};
 use eframe::egui_wgpu::RenderState;
 use std::ops::RangeInclusive;
@@ -24,9 +25,11 @@ struct Shown {
 }
 
 #[derive(Default)]
-pub(in crate::viewer) struct FractalView {
+pub struct FractalView {
     /// The point whose orbit is drawn.
     pub clicked: Option<[f64; 2]>,
+    /// The number under the pointer, as text.
+    pub pointed_at: String,
     pass: Option<FractalPass>,
     refining: Background<Plate, (ColorImage, Plate)>,
     latest: Option<Shown>,
@@ -35,8 +38,9 @@ pub(in crate::viewer) struct FractalView {
 }
 
 /// Zooming in ends where a pixel is only a few f64s wide.
-pub(super) fn zooms(settings: &FractalSettings) -> RangeInclusive<f64> {
-    let narrowest = 1e-12 * settings.center[0].abs().max(settings.center[1].abs()).max(1.0);
+pub fn zooms(settings: &FractalSettings) -> RangeInclusive<f64> {
+    const NARROWEST_NEAR_ZERO: f64 = 1e-12;
+    let narrowest = NARROWEST_NEAR_ZERO * settings.center[0].abs().max(settings.center[1].abs()).max(1.0);
     settings.width / Viewport::WIDTH.range.end()..=(settings.width / narrowest).max(1.0)
 }
 
@@ -47,29 +51,37 @@ impl FractalView {
     }
 
     /// For when it is out of sight.
-    pub(super) fn rest(&mut self) {
+    pub fn stop_refining(&mut self) {
         self.refining.abandon();
     }
 
-    pub fn refining(&self) -> Option<f32> {
-        self.refining.progress()
+    pub fn is_refining(&self) -> bool {
+        self.refining.progress().is_some()
     }
 
+    /// How the picture in view was drawn.
     pub fn method(&self) -> &'static str {
-        match (&self.latest, self.refining()) {
-            (_, Some(_)) => "Refining on the processor, in f64",
-            (Some(Shown { texture: None, .. }), _) => "Drawn by the shader, in f32",
+        match self.latest {
+            _ if self.is_refining() => "Refining on the processor, in f64",
+            Some(Shown { texture: None, .. }) => "Drawn by the shader, in f32",
             _ => "Drawn by the processor, in f64",
         }
     }
 
     /// Returns the positive integer that was clicked.
-    pub(super) fn show(&mut self, canvas: &Canvas, settings: &mut FractalSettings, start: &Start) -> Option<Start> {
-        canvas.moved(settings.viewport()).into_iter().for_each(|viewport| settings.look_at(viewport));
-        let (plate, colours) = (settings.plate(canvas.size(), 1), Colours::of(settings.palette));
+    pub fn show(&mut self, canvas: &Canvas, settings: &mut FractalSettings, start: &Start) -> Option<Start> {
+        if let Some(viewport) = canvas.moved(settings.viewport()) {
+            settings.look_at(viewport);
+        }
+        let plate = settings.plate(canvas.size(), 1);
+        let colours = Colours::of(settings.palette);
         self.paint(canvas, plate);
         canvas.fill(colours.background);
-        self.latest.iter().chain(&self.sharper).for_each(|shown| shown.layer.draw(canvas, plate.viewport));
+        for shown in self.latest.iter().chain(&self.sharper) {
+            shown.layer.draw(canvas, plate.viewport);
+        }
+        let describe = |pixel| marks::describe_pixel(plate.viewport, pixel, canvas.screen);
+        self.pointed_at = canvas.pointer.map(describe).unwrap_or_default();
 
         let plane = marks::Plane { canvas, viewport: plate.viewport, colours: &colours };
         let integer = canvas.click.filter(|_| settings.integers).and_then(|pixel| plane.integer_at(pixel));
@@ -79,14 +91,17 @@ impl FractalView {
         if settings.integers {
             plane.integers(start);
         }
-        self.clicked.into_iter().for_each(|point| plane.orbit(plate.bailout.orbit(point)));
+        if let Some(point) = self.clicked {
+            plane.orbit(plate.bailout.orbit(point));
+        }
         Start::small(integer? as u64)
     }
 
     fn paint(&mut self, canvas: &Canvas, plate: Plate) {
         if let Some(pass) = self.pass.as_mut().filter(|_| plate.suits_the_shader()) {
             let layer = pass.draw(canvas.context(), plate);
-            (self.latest, self.sharper) = (Some(Shown { plate, layer, texture: None }), None);
+            self.latest = Some(Shown { plate, layer, texture: None });
+            self.sharper = None;
             self.refining = Background::default();
             return;
         }
@@ -94,14 +109,15 @@ impl FractalView {
             let texture = upload(canvas.context(), None, image);
             let layer = Layer { texture: texture.id(), viewport: plate.viewport, size: plate.size };
             let is_sharper = |old: &Shown| {
-                (old.plate.bailout, old.plate.palette) == (plate.bailout, plate.palette)
+                old.plate.bailout == plate.bailout
+                    && old.plate.palette == plate.palette
                     && old.layer.pixel_size() < layer.pixel_size()
                     && plate.size != canvas.size()
             };
             let earlier = self.latest.take().into_iter().chain(self.sharper.take()).filter(is_sharper);
             self.sharper = earlier.min_by(|a, b| a.layer.pixel_size().total_cmp(&b.layer.pixel_size()));
             self.latest = Some(Shown { plate, layer, texture: Some(texture) });
-            super::trace(&format!("refined {}x{} {}", plate.size[0], plate.size[1], plate.samples));
+            trace(format_args!("refined {}x{} {}", plate.size[0], plate.size[1], plate.samples));
         }
         self.refining.want(canvas.context(), plate, move |progress, deliver| refine(plate, progress, deliver));
     }

@@ -3,13 +3,14 @@
 use super::layer::Layer;
 use crate::collatz::fractal::Plate;
 use crate::collatz::fractal::shader::{SOURCE, Uniforms};
+use crate::viewer::common::platform::trace;
 use eframe::egui::{self, TextureId};
 use eframe::egui_wgpu::RenderState;
 use std::time::{Duration, Instant};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-pub(super) struct FractalPass {
+pub struct FractalPass {
     state: RenderState,
     /// Compiled at the first use, which most windows never come to.
     program: Option<Program>,
@@ -63,14 +64,13 @@ impl FractalPass {
         let target = self.target.get_or_insert_with(|| Target::new(&self.state, plate));
         queue.write_buffer(&program.uniforms, 0, bytemuck::bytes_of(&plate.uniforms()));
         let mut encoder = device.create_command_encoder(&Default::default());
-        let (view, ops) = (&target.view, wgpu::Operations::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("fractal"),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view,
+                view: &target.view,
                 depth_slice: None,
                 resolve_target: None,
-                ops,
+                ops: wgpu::Operations::default(),
             })],
             ..Default::default()
         });
@@ -79,8 +79,9 @@ impl FractalPass {
         pass.draw(0..3, 0..1);
         drop(pass);
         queue.submit([encoder.finish()]);
-        (target.drawn, target.drawn_at) = (plate, Instant::now());
-        super::trace("shaded");
+        target.drawn = plate;
+        target.drawn_at = Instant::now();
+        trace(format_args!("shaded"));
         target.id
     }
 }

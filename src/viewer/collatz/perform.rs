@@ -1,118 +1,150 @@
 //! What each of the explorer's actions does.
 
-use super::settings::{CoralSettings, FractalSettings, WalkSettings};
-use super::{Action, SPEED, View};
+use super::action::Action;
+use super::export::{self, Writer};
+use super::export_dialog::ExportDialog;
+use super::settings::{CoralSettings, FractalSettings, SPEED, View, WalkSettings};
+use super::state::Explorer;
+use super::steering::Steering;
 use crate::collatz::Start;
 use crate::collatz::fractal::DEFAULT_VIEWPORT;
-use crate::viewer::action::Action as LifeAction;
-use crate::viewer::app::App;
-use crate::viewer::panels::{Field, SidePanel};
-use crate::viewer::perform::next_of;
+use crate::viewer::common::banners::Notices;
+use crate::viewer::common::navigator::ZOOM_STEP;
+use crate::viewer::common::shell::{Mode, Request, Shell};
+use crate::viewer::common::widgets::next_choice;
 use eframe::egui;
+use std::path::PathBuf;
 
-impl App {
-    pub(super) fn read_collatz_keys(&mut self, context: &egui::Context) {
-        let widget_has_focus = context.memory(|memory| memory.focused().is_some());
-        context.input_mut(|input| {
-            // A key that does something is taken away, so that it does not also reach a button or a field.
-            input.events.retain(|event| {
-                let action = Action::of(event);
-                self.explorer.requested.extend(action);
-                action.is_none() && !matches!(event, egui::Event::Text(_))
-            });
-            if !widget_has_focus {
-                self.explorer.steering.navigator.steer_by_arrows(input);
-            }
-        });
-    }
+/// The factor by which a key changes the walk's speed.
+const SPEED_STEP: f64 = 2.0;
 
-    pub(super) fn perform_collatz_requests(&mut self, context: &egui::Context) {
-        for action in std::mem::take(&mut self.explorer.requested) {
-            self.perform_in_collatz(action, context);
+impl Explorer {
+    pub(super) fn perform_actions(&mut self, actions: Vec<Action>, context: &egui::Context, shell: &mut Shell) {
+        for action in actions {
+            self.perform(action, shell);
             context.request_repaint();
         }
     }
 
-    fn perform_in_collatz(&mut self, action: Action, context: &egui::Context) {
-        let (explorer, settings) = (&mut self.explorer, &mut self.settings.collatz);
-        let step = explorer.walker.step();
+    fn perform(&mut self, action: Action, shell: &mut Shell) {
+        let settings = &mut self.settings;
+        let walker = &mut self.walker;
         match action {
             Action::Walk => settings.view = View::Walk,
             Action::Coral => settings.view = View::Coral,
             Action::Fractal => settings.view = View::Fractal,
-            Action::Life => explorer.close(&self.link),
-            Action::ShowControls => self.side_panel = self.side_panel.xor(Some(SidePanel::Controls)),
-            Action::Help => self.perform(LifeAction::Help, context),
-            Action::Quit => self.perform(LifeAction::Quit, context),
-            Action::EditStart | Action::GoTo => self.focus_in(&[View::Walk, View::Coral], action),
-            Action::EditCount | Action::EditEvenAngle | Action::EditOddAngle => self.focus_in(&[View::Coral], action),
+            Action::Life => shell.request(Request::SwitchTo(Mode::Life)),
+            Action::ShowControls => self.shows_controls = !self.shows_controls,
+            Action::Help => shell.request(Request::Help),
+            Action::Quit => shell.request(Request::Quit),
+            Action::EditStart | Action::GoTo => self.focus(action, &[View::Walk, View::Coral]),
+            Action::EditCount | Action::EditEvenAngle | Action::EditOddAngle => self.focus(action, &[View::Coral]),
             Action::EditCenter | Action::EditWidth | Action::EditIterations | Action::EditRadius => {
-                self.focus_in(&[View::Fractal], action);
+                self.focus(action, &[View::Fractal]);
             }
             Action::Random => settings.walk.start = Start::random(),
-            Action::PlayOrPause => explorer.walker.play_or_pause(),
-            Action::Step => explorer.walker.go_to(step + 1),
-            Action::StepBack => explorer.walker.go_to(step.saturating_sub(1)),
-            Action::Rewind => explorer.walker.go_to(0),
-            Action::Slower => settings.walk.speed = SPEED.nearest((settings.walk.speed / 2.0).round()),
-            Action::Faster => settings.walk.speed = SPEED.nearest(settings.walk.speed * 2.0),
-            Action::ToggleScale => settings.walk.logarithmic ^= true,
-            Action::ToggleHighlight => settings.coral.highlight ^= true,
-            Action::ToggleIntegers => settings.fractal.integers ^= true,
-            Action::Fit => self.fit_collatz(),
-            Action::ZoomIn => explorer.steering.navigator.glide_zoom(2.0),
-            Action::ZoomOut => explorer.steering.navigator.glide_zoom(0.5),
-            Action::NextPalette => *settings.palette() = next_of(*settings.palette()),
-            Action::Reset => self.reset_collatz(),
-            Action::Export => self.ask_for_collatz_picture(),
-            Action::Cancel => self.cancel_in_collatz(),
-        }
-    }
-
-    /// `views` are those that have the field.
-    fn focus_in(&mut self, views: &[View], field: Action) {
-        if !views.contains(&self.settings.collatz.view) {
-            self.settings.collatz.view = views[0];
-        }
-        self.side_panel.get_or_insert(SidePanel::Controls);
-        self.fields.wants_focus = Some(Field::Collatz(field));
-    }
-
-    fn fit_collatz(&mut self) {
-        self.explorer.steering = Default::default();
-        match self.settings.collatz.view {
-            View::Walk => self.explorer.chart.steps = None,
-            View::Coral => self.explorer.coral.viewport = None,
-            View::Fractal => self.settings.collatz.fractal.look_at(DEFAULT_VIEWPORT),
-        }
-    }
-
-    fn reset_collatz(&mut self) {
-        self.fit_collatz();
-        let (explorer, settings) = (&mut self.explorer, &mut self.settings.collatz);
-        match settings.view {
-            View::Walk => {
-                settings.walk = WalkSettings::default();
-                explorer.walker.go_to(0);
+            Action::PlayOrPause => walker.play_or_pause(),
+            Action::Step => walker.go_to(walker.step() + 1),
+            Action::StepBack => walker.go_to(walker.step().saturating_sub(1)),
+            Action::Rewind => walker.go_to(0),
+            Action::Slower => settings.walk.speed = SPEED.nearest((settings.walk.speed / SPEED_STEP).round()),
+            Action::Faster => settings.walk.speed = SPEED.nearest(settings.walk.speed * SPEED_STEP),
+            Action::ToggleScale => settings.walk.logarithmic = !settings.walk.logarithmic,
+            Action::ToggleHighlight => settings.coral.highlight = !settings.coral.highlight,
+            Action::ToggleIntegers => settings.fractal.integers = !settings.fractal.integers,
+            Action::Fit => self.fit(),
+            Action::ZoomIn => self.steering.navigator.glide_zoom(ZOOM_STEP),
+            Action::ZoomOut => self.steering.navigator.glide_zoom(1.0 / ZOOM_STEP),
+            Action::NextPalette => {
+                let palette = settings.palette_mut();
+                *palette = next_choice(*palette);
             }
-            View::Coral => settings.coral = CoralSettings::default(),
-            View::Fractal => (settings.fractal, explorer.fractal.clicked) = (FractalSettings::default(), None),
+            Action::Reset => self.reset(),
+            Action::Export => self.ask_for_file(&mut shell.notices),
+            Action::Cancel => self.cancel(&mut shell.notices),
         }
     }
 
-    /// One thing a press, so that dismissing a warning does not cost an export.
-    fn cancel_in_collatz(&mut self) {
-        let (explorer, settings) = (&mut self.explorer, &mut self.settings.collatz);
-        if self.message.take().is_some_and(|message| message.is_warning) {
+    /// Goes to an action's field. `views` are those that have it.
+    fn focus(&mut self, action: Action, views: &[View]) {
+        if !views.contains(&self.settings.view) {
+            self.settings.view = views[0];
+        }
+        self.shows_controls = true;
+        self.fields.focus(action);
+    }
+
+    fn fit(&mut self) {
+        self.steering = Steering::default();
+        match self.settings.view {
+            View::Walk => self.chart.steps = None,
+            View::Coral => self.coral.viewport = None,
+            View::Fractal => self.settings.fractal.look_at(DEFAULT_VIEWPORT),
+        }
+    }
+
+    fn reset(&mut self) {
+        self.fit();
+        match self.settings.view {
+            View::Walk => {
+                self.settings.walk = WalkSettings::default();
+                self.walker.go_to(0);
+            }
+            View::Coral => self.settings.coral = CoralSettings::default(),
+            View::Fractal => {
+                self.settings.fractal = FractalSettings::default();
+                self.fractal.clicked = None;
+            }
+        }
+    }
+
+    /// Each press cancels one thing, so that dismissing a warning does not also stop an export.
+    fn cancel(&mut self, notices: &mut Notices) {
+        let was_warning = notices.is_warning();
+        notices.dismiss();
+        if was_warning {
             return;
         }
-        if explorer.walker.progress().is_some() {
-            let shown = explorer.walker.walk().map(|walk| walk.start.clone());
-            settings.walk.start = shown.unwrap_or_else(|| WalkSettings::default().start);
-        } else if explorer.export.progress().is_some() {
-            explorer.export.stop();
+        if self.walker.progress().is_some() {
+            // Going back to the start of the walk in view stops the new one.
+            let shown = self.walker.walk().map(|walk| walk.start.clone());
+            self.settings.walk.start = shown.unwrap_or_else(|| WalkSettings::default().start);
+        } else if self.export.progress().is_some() {
+            self.export.stop();
         } else {
-            explorer.fractal.clicked = None;
+            self.fractal.clicked = None;
         }
+    }
+
+    fn ask_for_file(&mut self, notices: &mut Notices) {
+        if self.export.progress().is_some() {
+            return notices.inform("A picture is still being saved: wait for it, or stop it");
+        }
+        let name = format!("{:?}.png", self.settings.view).to_lowercase();
+        self.dialog = Some(ExportDialog::new(&self.export.suggested_path(&name), self.settings.image_size));
+    }
+
+    pub(super) fn start_export(&mut self, file: PathBuf, notices: &mut Notices) {
+        match self.picture_writer() {
+            Some(writer) => self.export.start(file, writer),
+            None => notices.warn("The walk is not finished: export it once its chart shows"),
+        }
+    }
+
+    /// `None` if the view is of a walk that is not finished.
+    fn picture_writer(&self) -> Option<Writer> {
+        let settings = &self.settings;
+        let size = settings.image_size;
+        let walk = self.walker.walk().cloned();
+        let widened = |viewport| export::widened(viewport, self.canvas_rect, size);
+        Some(match settings.view {
+            View::Walk => export::chart(walk?, self.chart.steps, &settings.walk, size),
+            View::Coral => {
+                let mut style = self.coral.style(&settings.coral, size.pixels());
+                style.viewport = style.viewport.map(widened);
+                export::coral(settings.coral.count, walk.filter(|_| settings.coral.highlight), style)
+            }
+            View::Fractal => export::fractal(&settings.fractal, widened(settings.fractal.viewport()), size),
+        })
     }
 }

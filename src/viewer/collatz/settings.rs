@@ -6,14 +6,14 @@ use crate::collatz::picture::DEFAULT_SIZE;
 use crate::collatz::{Limit, Start, Viewport};
 use crate::error::Result;
 use crate::render::{ImageSize, Palette};
-use crate::viewer::as_text;
+use crate::viewer::common::as_text;
 use serde::{Deserialize, Serialize};
 
-pub(in crate::viewer) const SPEED: Limit = Limit { noun: "a speed", range: 1.0..=1e5 };
+pub const SPEED: Limit = Limit { noun: "a speed", range: 1.0..=1e5 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(in crate::viewer) enum View {
+pub enum View {
     Walk,
     Coral,
     Fractal,
@@ -21,7 +21,7 @@ pub(in crate::viewer) enum View {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::viewer) struct CollatzSettings {
+pub struct CollatzSettings {
     pub view: View,
     #[serde(with = "as_text")]
     pub image_size: ImageSize,
@@ -32,7 +32,7 @@ pub(in crate::viewer) struct CollatzSettings {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::viewer) struct WalkSettings {
+pub struct WalkSettings {
     #[serde(with = "as_text")]
     pub start: Start,
     pub logarithmic: bool,
@@ -43,7 +43,7 @@ pub(in crate::viewer) struct WalkSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::viewer) struct CoralSettings {
+pub struct CoralSettings {
     pub count: u32,
     pub even_angle: f64,
     pub odd_angle: f64,
@@ -53,7 +53,7 @@ pub(in crate::viewer) struct CoralSettings {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(in crate::viewer) struct FractalSettings {
+pub struct FractalSettings {
     pub center: [f64; 2],
     pub width: f64,
     pub iterations: u32,
@@ -83,14 +83,20 @@ impl Default for WalkSettings {
 
 impl Default for CoralSettings {
     fn default() -> Self {
-        let (even_angle, odd_angle) = (Angles::DEFAULT_EVEN, Angles::DEFAULT_ODD);
-        Self { count: DEFAULT_COUNT, even_angle, odd_angle, highlight: true, palette: Palette::default() }
+        Self {
+            count: DEFAULT_COUNT,
+            even_angle: Angles::DEFAULT_EVEN,
+            odd_angle: Angles::DEFAULT_ODD,
+            highlight: true,
+            palette: Palette::default(),
+        }
     }
 }
 
 impl Default for FractalSettings {
     fn default() -> Self {
-        let (Viewport { center, width }, Bailout { iterations, radius }) = (DEFAULT_VIEWPORT, Bailout::DEFAULT);
+        let Viewport { center, width } = DEFAULT_VIEWPORT;
+        let Bailout { iterations, radius } = Bailout::DEFAULT;
         Self { center, width, iterations, radius, integers: true, palette: Palette::default() }
     }
 }
@@ -114,7 +120,7 @@ impl CollatzSettings {
     }
 
     /// That of the present view.
-    pub fn palette(&mut self) -> &mut Palette {
+    pub fn palette_mut(&mut self) -> &mut Palette {
         match self.view {
             View::Walk => &mut self.walk.palette,
             View::Coral => &mut self.coral.palette,
@@ -129,7 +135,8 @@ impl FractalSettings {
     }
 
     pub fn look_at(&mut self, viewport: Viewport) {
-        Viewport { center: self.center, width: self.width } = viewport;
+        self.center = viewport.center;
+        self.width = viewport.width;
     }
 
     pub fn bailout(&self) -> Bailout {

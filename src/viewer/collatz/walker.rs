@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Default)]
-pub(in crate::viewer) struct Walker {
+pub struct Walker {
     walking: Background<Start, Walk>,
     /// The last to be finished, which stays until the next is.
     walk: Option<Arc<Walk>>,
@@ -23,18 +23,21 @@ pub(in crate::viewer) struct Walker {
 }
 
 impl Walker {
-    pub(super) fn keep_up(&mut self, context: &egui::Context, settings: &WalkSettings) {
+    pub fn keep_up(&mut self, context: &egui::Context, settings: &WalkSettings) {
         if let Some(walk) = self.walking.collect() {
-            (self.walk, self.known) = (Some(Arc::new(walk)), None);
+            self.walk = Some(Arc::new(walk));
+            self.known = None;
             self.go_to(0);
         }
         if self.walk().is_some_and(|walk| walk.start == settings.start) {
             self.walking = Background::default();
         } else {
             let start = settings.start.clone();
-            let work =
-                move |progress: &_, deliver: &dyn Fn(Walk)| Walk::new(&start, progress).into_iter().for_each(deliver);
-            self.walking.want(context, settings.start.clone(), work);
+            self.walking.want(context, settings.start.clone(), move |progress, deliver| {
+                if let Some(walk) = Walk::new(&start, progress) {
+                    deliver(walk);
+                }
+            });
         }
         if self.is_playing {
             self.play(context, settings.speed);
@@ -42,7 +45,7 @@ impl Walker {
     }
 
     fn play(&mut self, context: &egui::Context, speed: f64) {
-        // Longer than the slowest step, but the time spent in Life does not count.
+        // In seconds. It is more than the slowest step takes, and keeps time spent in Life from being played.
         const LONGEST_GAP: f64 = 1.5;
         let now = context.input(|input| input.time);
         let seconds = now - self.played_until.replace(now).unwrap_or(now);
@@ -60,7 +63,9 @@ impl Walker {
 
     /// Pauses there, or at the end.
     pub fn go_to(&mut self, step: usize) {
-        (self.position, self.is_playing, self.played_until) = (step.min(self.steps()) as f64, false, None);
+        self.position = step.min(self.steps()) as f64;
+        self.is_playing = false;
+        self.played_until = None;
     }
 
     pub fn walk(&self) -> Option<&Arc<Walk>> {
@@ -77,12 +82,14 @@ impl Walker {
 
     /// The exact number at the present step.
     pub fn number(&mut self) -> Option<&Decimal> {
-        let (step, walk) = (self.step(), self.walk.as_ref()?);
+        let step = self.step();
+        let walk = self.walk.as_ref()?;
         let number = match self.known.take() {
             Some((known, number)) => walk.number_from(known, number, step),
             None => walk.number_at(step),
         };
-        Some(&self.known.insert((step, number)).1)
+        let (_, number) = self.known.insert((step, number));
+        Some(number)
     }
 
     /// The share that is done of a new walk.

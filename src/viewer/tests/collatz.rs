@@ -1,14 +1,14 @@
 //! The Collatz explorer. These windows have no graphics device, so the processor draws every fractal.
 
-use super::User;
+use super::user::User;
 use crate::board::Size;
 use crate::collatz::Viewport;
 use crate::collatz::coral::{Coral, Drawing};
 use crate::collatz::walk::Walk;
 use crate::render::Palette;
 use crate::simulation::Setup;
-use crate::viewer::app::Launch;
 use crate::viewer::collatz::{CollatzSettings, View};
+use crate::viewer::common::shell::Mode;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
@@ -19,8 +19,7 @@ impl User {
 
     fn explore_in(folder: tempfile::TempDir) -> Self {
         let setup = Setup::new().size(Size::square(32));
-        let (launch, _) = crate::viewer::prepare(setup, Some(folder.path().join("settings.toml"))).unwrap();
-        let mut user = Self::launch(Launch { explores: true, ..launch }, folder);
+        let mut user = Self::launch(Mode::Collatz, setup, folder);
         // Small pictures are quick.
         user.harness.set_size(egui::vec2(600.0, 640.0));
         user.finish();
@@ -28,13 +27,13 @@ impl User {
     }
 
     fn collatz(&self) -> &CollatzSettings {
-        &self.app().settings.collatz
+        &self.app().collatz.settings
     }
 
     /// Waits for the walk, the picture and any export.
     fn finish(&mut self) {
         self.wait();
-        while self.app().explorer.is_busy(self.collatz().view) {
+        while self.app().collatz.is_busy() {
             std::thread::sleep(std::time::Duration::from_millis(5));
             self.wait();
         }
@@ -47,16 +46,17 @@ impl User {
     }
 
     fn screen(&self) -> [f64; 2] {
-        [self.app().canvas.width().into(), self.app().canvas.height().into()]
+        [self.app().canvas().width().into(), self.app().canvas().height().into()]
     }
 
     fn position_in(&self, viewport: Viewport, point: [f64; 2]) -> Pos2 {
         let [x, y] = viewport.pixel_of(point, self.screen());
-        self.app().canvas.min + egui::vec2(x as f32, y as f32)
+        self.app().canvas().min + egui::vec2(x as f32, y as f32)
     }
 
     fn drag_between(&mut self, from: Pos2, to: Pos2) {
-        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let button = PointerButton::Primary;
+        let modifiers = Modifiers::NONE;
         let change = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers };
         for event in [Event::PointerMoved(from), change(from, true), Event::PointerMoved(to), change(to, false)] {
             self.harness.event(event);
@@ -106,23 +106,23 @@ fn a_walk_is_read_stepped_through_and_played() {
     assert!(user.sees("Step 0 of 100") && user.sees("126765…205376 (31 digits)"));
     user.click("Random");
     user.finish();
-    assert_eq!(user.app().explorer.walker.walk().unwrap().start, user.collatz().walk.start);
+    assert_eq!(user.app().collatz.walker.walk().unwrap().start, user.collatz().walk.start);
     assert!(user.collatz().walk.start.number.bits() <= 40);
 }
 
 #[test]
 fn the_chart_zooms_and_turns_its_page_to_follow_the_step() {
     let mut user = User::exploring();
-    user.zoom_at(user.app().canvas.center(), 5.0);
-    let [first, last] = user.app().explorer.chart.steps.unwrap();
+    user.zoom_at(user.app().canvas().center(), 5.0);
+    let [first, last] = user.app().collatz.chart.steps.unwrap();
     assert!(first > 10.0 && (last - first - 111.0 / 5.0).abs() < 0.01, "{first} to {last}");
     user.finish();
-    user.click_at(user.app().canvas.center());
-    assert!((first..last).contains(&(user.app().explorer.walker.step() as f64)));
+    user.click_at(user.app().canvas().center());
+    assert!((first..last).contains(&(user.app().collatz.walker.step() as f64)));
     user.set(Key::G, "111");
-    assert!(user.app().explorer.chart.steps.unwrap()[1] > 110.99);
+    assert!(user.app().collatz.chart.steps.unwrap()[1] > 110.99);
     user.click("Fit");
-    assert_eq!(user.app().explorer.chart.steps, None);
+    assert_eq!(user.app().collatz.chart.steps, None);
 }
 
 #[test]
@@ -168,19 +168,21 @@ fn the_coral_follows_a_slider_while_it_is_held() {
     user.set(Key::C, "10");
     user.finish();
     assert!(user.sees("10 paths in 22 strokes"));
-    let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+    let button = PointerButton::Primary;
+    let modifiers = Modifiers::NONE;
     for (slider, share) in [("Count slider", 0.45), ("Even slider", 0.8), ("Odd slider", 0.1)] {
-        let (before, rect) = (user.app().explorer.coral.view(), user.harness.get_by_label(slider).rect());
+        let before = user.app().collatz.coral.view();
+        let rect = user.harness.get_by_label(slider).rect();
         let pos = rect.lerp_inside([share, 0.5]);
         user.send(Event::PointerMoved(pos));
         user.send(Event::PointerButton { pos, button, pressed: true, modifiers });
         user.finish();
-        assert_ne!(user.app().explorer.coral.view(), before, "{slider}");
+        assert_ne!(user.app().collatz.coral.view(), before, "{slider}");
         user.send(Event::PointerButton { pos, button, pressed: false, modifiers });
     }
     let coral = user.collatz().coral;
     assert!(coral.count > 100 && coral.even_angle > 0.4 && coral.odd_angle < 0.1, "{coral:?}");
-    assert_eq!(user.app().explorer.coral.tally().unwrap().0, coral.count);
+    assert_eq!(user.app().collatz.coral.tally().unwrap().paths, coral.count);
 }
 
 #[test]
@@ -188,10 +190,11 @@ fn a_twig_that_is_clicked_after_a_zoom_and_a_drag_becomes_the_walk() {
     let mut user = User::exploring();
     user.set(Key::C, "100");
     user.finish();
-    let style = user.app().explorer.coral.style(&user.collatz().coral, user.screen().map(|side| side as u32));
+    let style = user.app().collatz.coral.style(&user.collatz().coral, user.screen().map(|side| side as u32));
     let tip = *Drawing::new(&Coral::new(1), Some(&Walk::of("97")), style).trace.last().unwrap();
-    let place = |user: &User| user.position_in(user.app().explorer.coral.view().unwrap(), tip);
-    let (before, middle) = (place(&user), user.app().canvas.center());
+    let place = |user: &User| user.position_in(user.app().collatz.coral.view().unwrap(), tip);
+    let before = place(&user);
+    let middle = user.app().canvas().center();
     user.zoom_at(before, 8.0);
     assert!(place(&user).distance(before) < 0.1);
     user.drag_between(before, middle);
@@ -230,7 +233,7 @@ fn a_click_on_the_fractal_shows_an_orbit_and_an_integer_becomes_the_walk() {
     user.click_at(user.position_in(viewport, [-1.01, 0.01]));
     assert!(user.sees("This orbit has not escaped") && user.collatz().walk.start.to_string() == "27");
     user.click_at(user.position_in(viewport, [3.01, 0.01]));
-    assert_eq!(user.app().explorer.fractal.clicked, Some([3.0, 0.0]));
+    assert_eq!(user.app().collatz.fractal.clicked, Some([3.0, 0.0]));
     user.finish();
     user.press(Key::Escape);
     assert!(!user.sees("This orbit"));
@@ -257,7 +260,7 @@ fn every_view_is_exported_at_the_size_asked_for_in_its_own_palette() {
         assert!(pixels.contains(&Palette::Paper.background()[..3]) && pixels.len() > 30, "{view}");
     }
     user.export("huge", "20000x10");
-    assert!(user.sees("1 to 16384 pixels") && user.app().dialog.is_some());
+    assert!(user.sees("1 to 16384 pixels") && user.app().has_dialog());
     user.click("Cancel");
     user.export("nowhere/a", "10");
     user.finish();
@@ -278,9 +281,9 @@ fn settings_come_back_and_each_view_has_its_own_reset() {
     }
     let chosen = user.collatz().clone();
     assert_eq!((chosen.fractal.center, chosen.coral.odd_angle), ([0.1, -3.0], -1.0));
-    user.harness.state_mut().store_settings_now();
+    user.harness.state_mut().save_settings();
     let mut again = User::explore_in(user.folder);
-    assert!(*again.collatz() == chosen && again.app().settings.palette == Palette::default());
+    assert!(*again.collatz() == chosen && again.app().life.settings.palette == Palette::default());
     again.click("Reset");
     assert_eq!(*again.collatz(), CollatzSettings { coral: Default::default(), ..chosen });
     for button in ["Fractal", "Reset", "Walk", "Reset"] {
@@ -316,15 +319,15 @@ fn stored_settings_open_unless_they_are_past_a_limit() {
 #[test]
 fn life_starts_only_when_it_is_wanted_and_waits_while_it_is_hidden() {
     let mut user = User::exploring();
-    assert!(user.app().status.frame.is_none() && user.app().status.engine.is_empty());
+    assert!(user.status().frame.is_none() && user.status().engine.is_empty());
     user.click("Life");
-    assert!(user.app().status.running && user.sees("Population"));
+    assert!(user.status().running && user.sees("Population"));
     user.click("Collatz");
-    let generation = user.app().status.facts.generation.clone();
+    let generation = user.status().facts.generation.clone();
     [Key::N, Key::Space].into_iter().for_each(|key| user.press(key));
-    assert!(!user.app().status.running && user.app().status.facts.generation == generation);
+    assert!(!user.status().running && user.status().facts.generation == generation);
     user.press(Key::F2);
-    assert!(user.app().status.running);
+    assert!(user.status().running);
 }
 
 #[test]

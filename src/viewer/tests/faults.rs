@@ -1,8 +1,13 @@
 //! The interface under faults and abuse.
 
-use super::*;
+use super::user::User;
 use crate::EngineKind;
-use crate::viewer::action::Action;
+use crate::board::{Edges, Pattern, Size};
+use crate::simulation::Setup;
+use crate::viewer::common::action::ActionTable;
+use crate::viewer::life::{Action, Command, Dialog, LifeSettings};
+use crate::viewer::settings::Settings;
+use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -23,7 +28,7 @@ fn a_lost_gpu_brings_the_offer_to_go_on_with_the_cpu() {
         user.press(Key::N);
         assert!(user.sees("The graphics card has stopped") && user.sees("Generation 2"));
         user.click("Go on with the CPU");
-        assert!(user.app().dialog.is_none() && !user.app().status.engine.starts_with("gpu"));
+        assert!(user.app().life.dialog.is_none() && !user.status().engine.starts_with("gpu"));
         for key in [Key::N, Key::B, Key::B, Key::B] {
             assert_eq!(user.live_cells(), twin.live_cells());
             user.press(key);
@@ -45,15 +50,15 @@ fn a_window_of_no_size_comes_back_as_it_was() {
     user.harness.set_size([1200.0, 720.0].into());
     user.press(Key::F);
     user.wait_until(|user| user.live_cells() == [(3, 4)]);
-    assert_eq!(user.app().settings.window.width, 1200);
+    assert_eq!(user.app().settings().window.width, 1200);
 }
 
 #[test]
 fn settings_that_two_viewers_save_at_once_are_those_of_one_of_them() {
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("teem/settings.toml");
-    let both =
-        &[Settings::default(), Settings { rule: "B2-a/S12".parse().unwrap(), speed: 1.0, ..Settings::default() }];
+    let life = LifeSettings { rule: "B2-a/S12".parse().unwrap(), speed: 1.0, ..LifeSettings::default() };
+    let both = &[Settings::default(), Settings { life, ..Settings::default() }];
     std::thread::scope(|scope| {
         for own in both {
             scope.spawn(move || {
@@ -85,19 +90,24 @@ impl User {
             "\u{202e}é",
             "0",
         ];
-        let actions: Vec<_> = Action::GROUPS.iter().flat_map(|(_, actions)| *actions).copied().collect();
+        let actions: Vec<_> = Action::all().collect();
         let pos = Pos2::new(random.random_range(0.0..900.0), random.random_range(40.0..690.0));
         let text = TEXTS.choose(random).unwrap().to_string();
         match random.random_range(0..20) {
             0..10 => match *actions.choose(random).unwrap() {
                 // These would end the test, or write outside its folder.
                 Action::Quit | Action::Open | Action::Save | Action::Export | Action::Record => {}
-                action => self.harness.state_mut().requested.push(action),
+                action => {
+                    let context = self.harness.ctx.clone();
+                    let app = self.harness.state_mut();
+                    app.life.perform_actions(vec![action], &context, &mut app.shell);
+                }
             },
             10..14 => {
                 let button = *[PointerButton::Primary, PointerButton::Secondary].choose(random).unwrap();
                 self.harness.event(Event::PointerMoved(pos));
-                let (pressed, modifiers) = (random.random(), Modifiers::NONE);
+                let pressed = random.random();
+                let modifiers = Modifiers::NONE;
                 self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
             }
             14 => self.harness.event(Event::Zoom(random.random_range(0.3..3.0))),
@@ -115,9 +125,9 @@ impl User {
     /// Also shows that the session's thread is still alive.
     fn calm_down(&mut self) {
         let started = std::time::Instant::now();
-        self.app().link.send(crate::viewer::session::Command::Run(false));
-        while !self.app().link.is_settled() {
-            self.app().link.halt();
+        self.app().life.board.link.send(Command::Run(false));
+        while !self.app().life.board.link.is_settled() {
+            self.app().life.board.link.halt();
             assert!(started.elapsed().as_secs() < 120, "the session has stopped answering");
             self.harness.step();
         }
@@ -164,5 +174,5 @@ fn closing_a_hidden_window_asks_about_a_drawing() {
     let mut output = egui::Context::default().run_ui(input, logic);
     output.textures_delta.clear();
     assert!(output.viewport_output[&egui::ViewportId::ROOT].commands.contains(&egui::ViewportCommand::CancelClose));
-    assert!(matches!(user.app().dialog, Some(Dialog::Quit)));
+    assert!(matches!(user.app().life.dialog, Some(Dialog::UnsavedDrawing)));
 }

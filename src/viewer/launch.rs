@@ -1,0 +1,43 @@
+//! What the window opens with: the command line's choices, and the saved settings for the rest.
+
+use super::advice;
+use super::common::shell::Mode;
+use super::life;
+use super::settings::Settings;
+use crate::error::{Error, Result};
+use crate::simulation::Setup;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+pub struct Launch {
+    pub mode: Mode,
+    pub life: life::Opening,
+    pub settings: Settings,
+    /// `None` if settings are not to be saved.
+    pub settings_path: Option<PathBuf>,
+    pub warning: Option<String>,
+    /// Takes the error that closes the window, if one does.
+    pub failure: Sender<Error>,
+}
+
+impl Launch {
+    /// Also returns the other end of `failure`.
+    pub fn prepare(mode: Mode, setup: Setup, mut settings_path: Option<PathBuf>) -> Result<(Self, Receiver<Error>)> {
+        let mut settings = Settings::default();
+        let mut warning = None;
+        match settings_path.as_deref().map(Settings::load) {
+            Some(Ok(saved)) => settings = saved,
+            Some(Err(error)) => {
+                settings_path = None;
+                warning = Some(format!(
+                    "Using default settings: {}. The file is kept; mend or delete it to save settings again.",
+                    advice::explain(&error)
+                ));
+            }
+            None => {}
+        }
+        let life = life::Opening::new(setup, &settings.life)?;
+        let (failure, failures) = channel();
+        Ok((Self { mode, life, settings, settings_path, warning, failure }, failures))
+    }
+}

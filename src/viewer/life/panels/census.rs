@@ -1,0 +1,97 @@
+//! The table of what the board consists of.
+
+use crate::analysis::census::{Census, Entry};
+use crate::numbers::grouped;
+use crate::viewer::common::widgets::{heading, pad_to_width};
+use crate::viewer::life::intent::Intent;
+use crate::viewer::life::session::Count;
+use eframe::egui::{self, Align, Label, Layout};
+use std::sync::{Arc, Weak};
+
+#[derive(Default)]
+pub struct CensusTable {
+    /// Held while a count is under way. Dropping it stops the count.
+    counting: Option<Arc<()>>,
+    latest: Option<Count>,
+}
+
+impl CensusTable {
+    /// Empties the table for a new count, which is wanted for as long as the result has a strong count.
+    pub fn begin(&mut self) -> Weak<()> {
+        self.latest = None;
+        Arc::downgrade(self.counting.insert(Arc::default()))
+    }
+
+    /// `None` if the count could not be taken.
+    pub fn finish(&mut self, count: Option<Count>) {
+        self.counting = None;
+        self.latest = count;
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui) -> Option<Intent> {
+        let intent = ui.horizontal(|ui| self.buttons(ui)).inner;
+        if let Some(count) = &self.latest {
+            table(ui, count);
+        }
+        intent
+    }
+
+    fn buttons(&mut self, ui: &mut egui::Ui) -> Option<Intent> {
+        let mut intent = None;
+        if self.counting.is_some() {
+            if ui.button("Stop counting").clicked() {
+                self.counting = None;
+            }
+        } else if ui.button("Count again").on_hover_text("Take a census of the board as it is now").clicked() {
+            intent = Some(Intent::TakeCensus);
+        }
+        if let Some(count) = &self.latest
+            && ui.button("Copy table").on_hover_text("Copy the counts, to paste into a spreadsheet").clicked()
+        {
+            ui.ctx().copy_text(tab_separated(&count.census));
+        }
+        intent
+    }
+}
+
+fn table(ui: &mut egui::Ui, Count { generation, census }: &Count) {
+    let objects = census.objects();
+    heading(ui, &format!("Objects at generation {}: {}", grouped(generation), grouped(objects)));
+    if let Some(remainder) = census.remainder() {
+        ui.label(format!("Unclassified: {remainder}"))
+            .on_hover_text("Cells that are no still life, oscillator or spaceship");
+    }
+    ui.separator();
+    let row_height = ui.spacing().interact_size.y;
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, row_height, census.entries.len(), |ui, rows| {
+        for entry in &census.entries[rows] {
+            let size = egui::vec2(ui.available_width(), row_height);
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| row(ui, entry, objects));
+        }
+    });
+}
+
+/// It is laid out from the right, so that the numbers line up and the name takes what is left.
+fn row(ui: &mut egui::Ui, entry: &Entry, objects: u64) {
+    const SCROLL_BAR_WIDTH: f32 = 8.0;
+    const SHARE_WIDTH: f32 = 48.0;
+    ui.add_space(SCROLL_BAR_WIDTH);
+    let share = ui.weak(entry.share(objects));
+    pad_to_width(ui, &share, SHARE_WIDTH);
+    ui.label(grouped(entry.count));
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        let name = Label::new(entry.name.unwrap_or(&entry.apgcode)).truncate().show_tooltip_when_elided(false);
+        ui.add(name).on_hover_text(&entry.apgcode);
+    });
+}
+
+fn tab_separated(census: &Census) -> String {
+    let mut text = String::from("apgcode\tname\tcount\n");
+    for entry in &census.entries {
+        text += &format!("{}\t{}\t{}\n", entry.apgcode, entry.name.unwrap_or(""), entry.count);
+    }
+    if census.remainder().is_some() {
+        text += &format!("\tunclassified\t{}\n", census.unclassified_groups);
+    }
+    text
+}

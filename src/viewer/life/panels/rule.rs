@@ -1,0 +1,95 @@
+//! The rule as text, as presets and as toggles.
+
+use crate::board::{Grid, GridRule, Shape};
+use crate::rule::{Counts, NAMED_RULES, Rule};
+use crate::viewer::common::fields::{Field, Fields};
+use crate::viewer::common::widgets::row_label;
+use crate::viewer::life::action::Action;
+use crate::viewer::life::intent::Intent;
+use eframe::egui::{self, Button, Role, WidgetInfo};
+
+/// The width of a field that shares its row with a menu.
+pub const WIDTH_BESIDE_A_MENU: f32 = 104.0;
+
+pub fn show(ui: &mut egui::Ui, fields: &mut Fields<Action>, rule: &Rule, grid: Grid) -> Vec<Intent> {
+    // Only the suffix can show a grid that the edges' buttons do not offer.
+    let suffix = (grid.shape != Shape::Plain).then_some(grid);
+    let shown = GridRule { rule: rule.clone(), grid: suffix }.to_string();
+    let field = Field::new(Action::EditRule, shown).width(WIDTH_BESIDE_A_MENU);
+    let mut preset = None;
+    let typed = fields.show_with(ui, field, str::parse::<GridRule>, |ui| preset = presets_menu(ui, rule));
+    let toggled = count_toggles(ui, rule);
+
+    let mut intents = Vec::new();
+    if let Some(typed) = typed {
+        intents.extend(typed.grid.map(Intent::SetGrid));
+        intents.push(Intent::SetRule(typed.rule));
+    }
+    intents.extend(toggled.or(preset).map(Intent::SetRule));
+    intents
+}
+
+fn presets_menu(ui: &mut egui::Ui, rule: &Rule) -> Option<Rule> {
+    let mut chosen = None;
+    let menu = ui.menu_button("Presets", |ui| {
+        for (name, spelling) in NAMED_RULES {
+            let button = Button::new(name).shortcut_text(spelling).selected(spelling == rule.to_string());
+            if ui.add(button).clicked() {
+                chosen = spelling.parse().ok();
+            }
+        }
+    });
+    menu.response.on_hover_text("Well-known rules");
+    chosen
+}
+
+/// Returns the rule that a click makes. A rule that depends on more than counts has no toggles.
+fn count_toggles(ui: &mut egui::Ui, rule: &Rule) -> Option<Rule> {
+    let Some(Counts { birth, survival }) = rule.counts() else {
+        ui.weak("This rule depends on where the neighbours are, not only on how many.");
+        return None;
+    };
+    let neighbours = rule.neighbourhood().neighbours();
+    // A Generations rule cannot have B0.
+    let allows_b0 = rule.states() == 2;
+    let births = ToggleRow { title: "Birth", effect: "A dead cell comes to life", neighbours, allows_zero: allows_b0 };
+    let survivals = ToggleRow { title: "Survival", effect: "A live cell lives on", neighbours, allows_zero: true };
+    let toggled = Counts { birth: births.show(ui, birth), survival: survivals.show(ui, survival) };
+    if toggled.birth == birth && toggled.survival == survival {
+        return None;
+    }
+    rule.with_counts(toggled).ok()
+}
+
+/// A toggle for each number of live neighbours.
+struct ToggleRow {
+    title: &'static str,
+    effect: &'static str,
+    neighbours: u32,
+    allows_zero: bool,
+}
+
+impl ToggleRow {
+    /// `counts` has a bit for each number. Returns them as a click leaves them.
+    fn show(&self, ui: &mut egui::Ui, mut counts: u16) -> u16 {
+        let Self { title, effect, .. } = *self;
+        ui.horizontal(|ui| {
+            row_label(ui, title);
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            for count in 0..=self.neighbours {
+                let bit = 1 << count;
+                let is_on = counts & bit != 0;
+                let is_allowed = count > 0 || self.allows_zero;
+                let toggle = ui.add_enabled(is_allowed, Button::new(count.to_string()).selected(is_on));
+                toggle.widget_info(|| {
+                    WidgetInfo::selected(Role::CheckBox, is_allowed, is_on, format!("{title} {count}"))
+                });
+                if toggle.on_hover_text(format!("{effect} if {count} of its neighbours are alive")).clicked() {
+                    counts ^= bit;
+                }
+            }
+        });
+        counts
+    }
+}

@@ -1,0 +1,98 @@
+//! The line of figures along the bottom.
+
+use crate::board::{Frame, OLDEST, Shading};
+use crate::numbers::grouped;
+use crate::viewer::common::widgets::{self, STATUS_GAP};
+use crate::viewer::life::session::{NamedObject, Status};
+use eframe::egui;
+
+/// A narrower bar has two rows of two items. In points.
+const NARROWEST_WITH_ONE_ROW: f32 = 540.0;
+
+struct Item<'a> {
+    text: String,
+    /// The least that it takes, so that a changing number does not jostle its neighbours.
+    width: f32,
+    tip: &'a str,
+}
+
+pub fn show(ui: &mut egui::Ui, status: &Status, hovered_cell: Option<[i64; 2]>, object: Option<&NamedObject>) {
+    let generation = format!("Generation {}", grouped(&status.facts.generation));
+    let population = format!("Population {}", grouped(&status.population));
+    let rule = shortened(status.facts.rule.to_string());
+    let cell = match (hovered_cell, &status.frame) {
+        (Some(cell), Some(frame)) => describe_cell(cell, frame, object),
+        _ => String::new(),
+    };
+    let items = [
+        Item { text: generation, width: 125.0, tip: "Steps taken since the start" },
+        Item { text: population, width: 145.0, tip: "Live cells" },
+        Item { text: rule, width: 55.0, tip: "The rule: neighbours for birth, and for survival" },
+        Item { text: describe_activity(status), width: 170.0, tip: &status.engine },
+        Item { text: cell, width: 0.0, tip: "The cell under the pointer" },
+    ];
+    widgets::status_bar().show(ui, |ui| {
+        // The rows depend on the width alone, so that a changing number cannot change the bar's height.
+        if ui.available_width() < NARROWEST_WITH_ONE_ROW {
+            row(ui, &items[..2]);
+            row(ui, &items[2..4]);
+        } else {
+            row(ui, &items);
+        }
+    });
+}
+
+fn row(ui: &mut egui::Ui, items: &[Item<'_>]) {
+    ui.horizontal(|ui| {
+        for item in items {
+            let label = ui.add(egui::Label::new(&item.text).truncate()).on_hover_text(item.tip);
+            ui.add_space((item.width - label.rect.width()).max(STATUS_GAP));
+        }
+    });
+}
+
+fn describe_activity(status: &Status) -> String {
+    if status.frame.is_none() {
+        "Starting the engine".into()
+    } else if status.travelling {
+        "On the way (Esc stops)".into()
+    } else if status.running {
+        format!("{}/s", status.facts.grid.describe_rate(status.generations_a_second))
+    } else {
+        "Paused".into()
+    }
+}
+
+fn describe_cell([x, y]: [i64; 2], frame: &Frame, object: Option<&NamedObject>) -> String {
+    let mut text = format!("Cell {x}, {y}");
+    // Zoomed out, a frame does not tell single cells apart.
+    if frame.view.shift == 0 {
+        text += &format!(": {}", describe_state(frame.block(x, y), frame.shading));
+    }
+    if let Some(object) = object.filter(|object| object.cell == [x, y]) {
+        text += &format!(", in {}", object.name);
+    }
+    text
+}
+
+fn describe_state([density, shade]: [u8; 2], shading: Shading) -> String {
+    if density == 0 {
+        return "dead".into();
+    }
+    match (shading, shade) {
+        (Shading::Ages, OLDEST) => format!("age {} or more", OLDEST + 1),
+        (Shading::Ages, survived) => format!("age {}", survived + 1),
+        (_, 0) => "alive".into(),
+        _ => "dying".into(),
+    }
+}
+
+/// Some rules take a hundred characters, and the side panel shows them whole.
+fn shortened(rule: String) -> String {
+    const KEPT: usize = 24;
+    const ELLIPSIS: &str = "...";
+    match rule.get(..KEPT) {
+        Some(start) if rule.len() > KEPT + ELLIPSIS.len() => format!("{start}{ELLIPSIS}"),
+        _ => rule,
+    }
+}

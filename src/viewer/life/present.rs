@@ -1,0 +1,197 @@
+//! The render pass that draws the board. It runs on the window's device, not the simulation's.
+
+use crate::board::{Frame, OLDEST, Rect, Shading, View};
+use crate::render::{Camera, ColourTable, Palette};
+use eframe::egui::{self, PaintCallbackInfo};
+use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
+use std::sync::Arc;
+
+/// The colour table has a column for each density and a row for each age.
+const TABLE_SIZE: [u32; 2] = [256, OLDEST as u32 + 1];
+
+/// Grid lines fade in as cells grow from the one size to the other, in pixels.
+const GRID_LINES_BEGIN: f32 = 5.0;
+const GRID_LINES_ARE_FULL: f32 = 12.0;
+
+/// The frame's texture is this many pixels larger than the screen, so that it seldom has to be replaced.
+const SPARE_TEXELS: u32 = 255;
+
+/// Mirrors `Placement` in `shaders/present.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Placement {
+    board: [f32; 4],
+    surround: [f32; 4],
+    grid_line: [f32; 4],
+    frame_corner: [f32; 2],
+    frame_size: [f32; 2],
+    block_size: f32,
+    padding: [f32; 3],
+}
+
+/// What lasts from one drawing to the next.
+struct Presenter {
+    pipeline: wgpu::RenderPipeline,
+    placement: wgpu::Buffer,
+    colour_table: wgpu::Texture,
+    /// The palette in that table, and what its shades stand for.
+    colouring: Option<(Palette, Shading)>,
+    /// It is replaced only when a frame outgrows it.
+    frame: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    shown: Option<Arc<Frame>>,
+}
+
+fn texture(device: &wgpu::Device, format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("board"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    })
+}
+
+fn upload(queue: &wgpu::Queue, texture: &wgpu::Texture, [width, height]: [u32; 2], texels: &[u8]) {
+    if !texels.is_empty() {
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(texels.len() as u32 / height), ..Default::default() };
+        queue.write_texture(
+            texture.as_image_copy(),
+            texels,
+            layout,
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+}
+
+pub fn install(state: &RenderState) {
+    let module = &state.device.create_shader_module(wgpu::include_wgsl!("../../../shaders/present.wgsl"));
+    let pipeline = state.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("board"),
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &[("WANTS_LINEAR", state.target_format.is_srgb().into())],
+                ..Default::default()
+            },
+            targets: &[Some(state.target_format.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    let placement = state.device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("placement"),
+        size: size_of::<Placement>() as u64,
+        usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
+    let colour_table = texture(&state.device, wgpu::TextureFormat::Rgba8Uint, TABLE_SIZE);
+    let presenter = Presenter { pipeline, placement, colour_table, colouring: None, frame: None, shown: None };
+    state.renderer.write().callback_resources.insert(presenter);
+}
+
+/// One drawing of the latest frame, moved and scaled to where the camera is now.
+pub struct Drawing {
+    pub frame: Arc<Frame>,
+    pub camera: Camera,
+    /// The canvas's corner in the window, in pixels.
+    pub corner: [f64; 2],
+    pub board: Rect,
+    pub palette: Palette,
+    pub grid_lines: bool,
+}
+
+impl Drawing {
+    pub fn into_shape(self, canvas: egui::Rect) -> egui::Shape {
+        eframe::egui_wgpu::Callback::new_paint_callback(canvas, self).into()
+    }
+
+    fn grid_line_opacity(&self) -> f32 {
+        if !self.grid_lines || self.frame.view.shift > 0 {
+            return 0.0;
+        }
+        egui::remap_clamp(self.camera.scale as f32, GRID_LINES_BEGIN..=GRID_LINES_ARE_FULL, 0.0..=1.0)
+    }
+
+    fn placement(&self) -> Placement {
+        let pixel_of = |x, y| {
+            let [x, y] = self.camera.pixel_of([x, y]);
+            [(x + self.corner[0]) as f32, (y + self.corner[1]) as f32]
+        };
+        let view = self.frame.view;
+        let shift = view.shift;
+        let board = View { blocks: self.board.blocks(shift, shift), shift }.cells();
+        let unit = |colour: [u8; 4]| colour.map(|channel| f32::from(channel) / 255.0);
+        let mut grid_line = unit(self.palette.surround());
+        grid_line[3] = self.grid_line_opacity();
+        Placement {
+            board: bytemuck::cast([pixel_of(board.left, board.top), pixel_of(board.right, board.bottom)]),
+            surround: unit(self.palette.surround()),
+            grid_line,
+            frame_corner: pixel_of(view.cells().left, view.cells().top),
+            block_size: (self.camera.scale * 2f64.powi(shift as i32)) as f32,
+            frame_size: [view.blocks.width() as f32, view.blocks.height() as f32],
+            padding: [0.0; 3],
+        }
+    }
+}
+
+impl CallbackTrait for Drawing {
+    fn prepare(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        _: &ScreenDescriptor,
+        _: &mut wgpu::CommandEncoder,
+        resources: &mut CallbackResources,
+    ) -> Vec<wgpu::CommandBuffer> {
+        let presenter: &mut Presenter = resources.get_mut().expect("installed at start-up");
+        queue.write_buffer(&presenter.placement, 0, bytemuck::bytes_of(&self.placement()));
+        let colouring = (self.palette, self.frame.shading);
+        if presenter.colouring != Some(colouring) {
+            presenter.colouring = Some(colouring);
+            let ColourTable(rows) = ColourTable::new(self.palette, self.frame.shading);
+            upload(queue, &presenter.colour_table, TABLE_SIZE, rows.as_flattened().as_flattened());
+        }
+        if presenter.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &self.frame)) {
+            return Vec::new();
+        }
+        presenter.shown = Some(self.frame.clone());
+        let size = [self.frame.view.blocks.width() as u32, self.frame.view.blocks.height() as u32];
+        presenter.frame.take_if(|(texture, _)| texture.width() < size[0] || texture.height() < size[1]);
+        let (frame, _) = presenter.frame.get_or_insert_with(|| {
+            let room = [0, 1].map(|axis| size[axis].max(self.camera.screen[axis] as u32 + SPARE_TEXELS));
+            let frame = texture(device, wgpu::TextureFormat::Rg8Uint, room);
+            let frame_view = frame.create_view(&Default::default());
+            let table_view = presenter.colour_table.create_view(&Default::default());
+            let entries = [
+                wgpu::BindGroupEntry { binding: 0, resource: presenter.placement.as_entire_binding() },
+                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&frame_view) },
+                wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(&table_view) },
+            ];
+            let layout = &presenter.pipeline.get_bind_group_layout(0);
+            let bindings =
+                device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+            (frame, bindings)
+        });
+        upload(queue, frame, size, self.frame.blocks.as_flattened());
+        Vec::new()
+    }
+
+    fn paint(&self, _: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
+        if let Some(Presenter { pipeline, frame: Some((_, bindings)), .. }) = resources.get() {
+            pass.set_pipeline(pipeline);
+            pass.set_bind_group(0, bindings, &[]);
+            pass.draw(0..3, 0..1);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Changing a session's board, and undoing that.
+
+use super::change::Change;
+use super::history::Patch;
+use super::link::Event;
+use super::state::{Session, Stroke};
+use crate::board::{GridRule, Rect, Soup};
+use crate::error::{Error, Result};
+use crate::format::{Format, Header};
+use crate::numbers::grouped;
+use crate::simulation::Snapshot;
+
+impl Session {
+    pub fn begin(&mut self, start: Snapshot) -> Result<()> {
+        let old_size = self.simulation.facts().grid.size;
+        self.simulation.restore(&start)?;
+        let grid = start.facts.grid;
+        let is_soup_on_the_plane = grid.is_endless() && start.facts.seed.is_some();
+        if let Some(cells) = start.content.pattern_bounds() {
+            self.shared.announce(Event::NewPattern(cells));
+        } else if grid.size != old_size || is_soup_on_the_plane {
+            self.shared.announce(Event::NewBoard(grid.size.centred()));
+        }
+        self.history.mark();
+        self.history.begin(start);
+        self.keep_within_budget()
+    }
+
+    /// Makes a change that undo takes back by itself.
+    pub fn edit(&mut self, change: Change) -> Result<()> {
+        let before = self.history.present.clone();
+        let old_bounds = self.simulation.facts().grid.bounds();
+        let old_population = if let Change::Grid(_) = change { Some(self.simulation.population()?) } else { None };
+        self.apply(change)?;
+        self.history.undo.push_back(before);
+        self.history.redo.clear();
+        let grid = self.simulation.facts().grid;
+        if let Some(old_population) = old_population
+            && grid.bounds() != old_bounds
+            && !grid.is_endless()
+        {
+            self.shared.announce(Event::NewBoard(grid.bounds()));
+            let lost = old_population - self.simulation.population()?;
+            if lost.bits() > 0 {
+                let warning = format!("{} cells lay outside the new board. Undo brings them back.", grouped(lost));
+                self.shared.announce(Event::Warning(warning));
+            }
+        }
+        self.keep_within_budget()
+    }
+
+    /// Makes a change that undo takes back together with the one before.
+    pub fn apply(&mut self, change: Change) -> Result<()> {
+        const LARGEST_PATCH: u64 = 1 << 26;
+        let patch = match change.region() {
+            Some(rect) if rect.area() <= LARGEST_PATCH => Some(Patch { rect, cells: self.simulation.cells(rect)? }),
+            _ => None,
+        };
+        change.apply(&mut self.simulation)?;
+        self.history.record(change, patch);
+        Ok(())
+    }
+
+    fn keep_within_budget(&mut self) -> Result<()> {
+        if !self.history.trim() {
+            self.history.redo.clear();
+            self.history.begin(self.simulation.snapshot()?);
+            self.history.trim();
+            self.shared.announce(Event::Notice("The undo history was full, and starts again from here.".into()));
+        }
+        Ok(())
+    }
+
+    pub fn start_stroke(&mut self, cell: [i64; 2]) -> Result<()> {
+        let alive = self.simulation.cells(Rect::new(cell[0], cell[1], 1, 1))?.bounds().is_none();
+        self.stroke = Some(Stroke { last_cell: cell, alive });
+        self.edit(Change::line(cell, cell, alive))
+    }
+
+    pub fn extend_stroke(&mut self, cell: [i64; 2]) -> Result<()> {
+        let Some(Stroke { last_cell, alive }) = self.stroke else { return Ok(()) };
+        self.stroke = Some(Stroke { last_cell: cell, alive });
+        self.apply(Change::line(last_cell, cell, alive))
+    }
+
+    pub fn copy(&mut self, rect: Rect, cut: bool) -> Result<()> {
+        const MOST_BYTES: usize = 8 << 20;
+        let cells = self.simulation.world.cells(rect, MOST_BYTES)?;
+        let cells = cells
+            .ok_or_else(|| Error::Invalid("That is too much for the clipboard: select less, or save a file".into()))?;
+        let bounds = cells.bounds().ok_or_else(|| Error::Invalid("There are no live cells in the selection".into()))?;
+        // With no grid or position, the cells can be pasted anywhere.
+        let rule = &GridRule { rule: self.simulation.facts().rule.clone(), grid: None };
+        let header = Header { rule, bounds, resumption: None, notes: &Default::default() };
+        let mut text = Vec::new();
+        Format::Rle.write(&mut text, header, &mut std::iter::once(Ok(cells))).expect("writing to memory cannot fail");
+        self.shared.announce(Event::Copied(String::from_utf8_lossy(&text).into()));
+        if cut { self.edit(Change::Fill(rect, Soup::EMPTY)) } else { Ok(()) }
+    }
+}

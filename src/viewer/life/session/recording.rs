@@ -1,0 +1,56 @@
+//! A film of what the window shows: a frame for each step and each edit, however fast or slowly they come.
+
+use super::history::Moment;
+use super::link::Scene;
+use crate::board::{Frame, Rect, View};
+use crate::error::{Error, Result};
+use crate::format::output::{check_writable, write_file};
+use crate::render::{Camera, Film, ImageSize, USUAL_FPS};
+use crate::simulation::FileKind;
+use std::path::PathBuf;
+
+pub struct Recording {
+    pub path: PathBuf,
+    pub frames: u64,
+    film: Box<dyn Film>,
+    size: ImageSize,
+    /// The board in the last frame.
+    latest: Option<Moment>,
+}
+
+impl Recording {
+    /// The film keeps the size that the scene has now.
+    pub fn start(path: PathBuf, scene: Option<Scene>) -> Result<Self> {
+        let (Ok(FileKind::Film(kind)), Some(scene)) = (FileKind::of(&path), scene) else {
+            return Err(Error::Invalid("A film's name must end in .gif or .mp4".into()));
+        };
+        let size = ImageSize::even_within(scene.camera.screen);
+        check_writable(&path)?;
+        let film = kind.start(size, USUAL_FPS, Some(&path)).map_err(|cause| Error::file("write", &path, cause))?;
+        Ok(Self { path, frames: 0, film, size, latest: None })
+    }
+
+    pub fn ends_with(&self, moment: &Moment) -> bool {
+        self.latest.as_ref().is_some_and(|latest| latest.is(moment))
+    }
+
+    fn camera(&self, scene: Scene) -> Camera {
+        scene.camera.with_screen(self.size.screen())
+    }
+
+    /// What the next frame is to be of.
+    pub fn view(&self, scene: Scene, board: Rect) -> View {
+        self.camera(scene).view(board, 0.0)
+    }
+
+    pub fn add(&mut self, frame: &Frame, scene: Scene, board: Rect, moment: &Moment) -> Result<()> {
+        self.frames += 1;
+        self.latest = Some(moment.clone());
+        let camera = self.camera(scene);
+        self.film.add(frame, &camera, board, scene.palette).map_err(|cause| Error::file("write", &self.path, cause))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        write_file(&self.path, |out| self.film.finish(out))
+    }
+}

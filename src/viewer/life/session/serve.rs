@@ -1,0 +1,189 @@
+//! The thread's loop: it carries out commands, steps a running board, and publishes what has changed.
+
+use super::link::{Command, Event, LARGEST_STEP_EXPONENT, Link};
+use super::objects::take_census;
+use super::pace::Pace;
+use super::state::Session;
+use crate::engine::choice::Resources;
+use crate::error::{Error, Result};
+use crate::simulation::{Simulation, Snapshot};
+use crate::viewer::common::platform::make_way_for_the_window;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+/// How often the thread looks whether the search for the end of the run has finished.
+const FOLLOW_UP_POLL: Duration = Duration::from_millis(50);
+
+/// Up to this many steps a second, every step gets a frame. A faster board makes one only when the last was shown.
+const FASTEST_WITH_EVERY_FRAME: f64 = 30.0;
+
+/// A running step is cut short after this time, to show how far it has got.
+const LONGEST_WITH_NO_FRAME: Duration = Duration::from_millis(600);
+
+/// On the plane, more steps at a time than this are rounded down to a power of two, at which HashLife is quickest.
+const MOST_UNROUNDED_STEPS: u64 = 64;
+
+/// Starts a paused session. `repaint` is called whenever there is something new to show.
+/// It makes no engine until its first command, which a window that shows only Collatz never sends.
+pub fn spawn(start: Snapshot, resources: Resources, repaint: impl Fn() + Send + Sync + 'static) -> Link {
+    let (link, shared, commands) = Link::new(start.facts.clone(), Box::new(repaint));
+    let work = move || {
+        make_way_for_the_window();
+        let Ok(first) = commands.recv() else { return };
+        match Simulation::new(&start, &resources, None) {
+            Ok(simulation) => Session::new(simulation, start, shared).serve(first, &commands),
+            Err(error) => shared.announce(Event::FailedToStart(error)),
+        }
+    };
+    crate::with_a_deep_stack().spawn(work).expect("the system can start a thread");
+    link
+}
+
+impl Session {
+    /// Returns when the window has dropped its link.
+    fn serve(mut self, first: Command, commands: &Receiver<Command>) {
+        let mut received = Some(first);
+        loop {
+            self.take_turn(received.into_iter().chain(commands.try_iter()));
+            received = match commands.recv_timeout(self.time_to_next_turn()) {
+                Ok(command) => Some(command),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
+        }
+    }
+
+    /// How long the thread can sleep if no command comes.
+    fn time_to_next_turn(&self) -> Duration {
+        let poll = if self.watch.is_following_up() { FOLLOW_UP_POLL } else { Duration::MAX };
+        if self.running { poll.min(self.pace.due().saturating_duration_since(Instant::now())) } else { poll }
+    }
+
+    fn take_turn(&mut self, commands: impl Iterator<Item = Command>) {
+        let mut obeyed = 0;
+        let mut view_has_moved = false;
+        for command in commands {
+            match command {
+                Command::Look => view_has_moved = true,
+                Command::Point(cell) => self.namer.cell = cell,
+                command => {
+                    self.attempt(|session| session.obey(command));
+                    self.attempt(Self::record);
+                    self.shared.halt.store(false, Ordering::Relaxed);
+                    obeyed += 1;
+                }
+            }
+        }
+        let step_is_due = self.running && Instant::now() >= self.pace.due();
+        if step_is_due {
+            self.attempt(|session| session.run_due_steps(obeyed));
+            self.attempt(Self::record);
+        }
+        let has_news = view_has_moved || step_is_due || self.watch.has_news();
+        let is_fast = self.running && self.pace.speed > FASTEST_WITH_EVERY_FRAME;
+        let window_is_behind = is_fast && !self.shared.seen.load(Ordering::Relaxed);
+        if obeyed > 0 || (has_news && !window_is_behind) {
+            self.attempt(|session| session.publish(false));
+        }
+        self.shared.waiting.fetch_sub(obeyed, Ordering::Relaxed);
+        self.attempt(Self::name_pointed_object);
+    }
+
+    /// A failure is shown, and the session goes on. One of the device or of memory also pauses the board.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
+        let Err(error) = work(self) else { return };
+        if matches!(error, Error::Device(_) | Error::Memory(_)) {
+            self.running = false;
+        }
+        self.shared.status().running = self.running;
+        let event = if self.simulation.is_on_a_failed_gpu() { Event::GpuFailed(error) } else { Event::Failed(error) };
+        self.shared.announce(event);
+    }
+
+    pub fn obey(&mut self, command: Command) -> Result<()> {
+        if command.pauses() {
+            self.running = false;
+        }
+        if !self.running {
+            self.rest_of_step = BigUint::ZERO;
+        }
+        match command {
+            Command::Look | Command::Point(_) => {}
+            Command::Census(wanted) => take_census(&mut self.simulation, &self.shared, wanted),
+            Command::Run(running) => {
+                self.running = running;
+                self.pace = Pace::new(self.pace.speed, Instant::now());
+            }
+            Command::Speed(speed) => self.pace.speed = speed,
+            Command::Ages(wanted) => {
+                self.simulation.keep_ages_within(wanted.then_some(u64::MAX))?;
+            }
+            Command::StepExponent(exponent) => {
+                self.step_exponent = exponent;
+                self.rest_of_step = BigUint::ZERO;
+            }
+            Command::Step => self.step_forward()?,
+            Command::StepBack => self.step_back()?,
+            Command::GoTo(generation) => self.go_to(&generation)?,
+            Command::Reset => self.reset()?,
+            Command::Undo => self.undo()?,
+            Command::Redo => self.redo()?,
+            Command::UseCpu => self.replay_on_cpu()?,
+            Command::Begin(start) => self.begin(*start)?,
+            Command::Edit(change) => self.edit(change)?,
+            Command::StartStroke(cell) => self.start_stroke(cell)?,
+            Command::ExtendStroke(cell) => self.extend_stroke(cell)?,
+            Command::Copy { rect, cut } => self.copy(rect, cut)?,
+            Command::Read(path) => self.read(&path)?,
+            Command::Save(path) => self.save(path)?,
+            Command::Rescue(path, answer) => {
+                // If nobody waits for the answer, the process is ending anyway.
+                let _ = answer.send(self.rescue(&path));
+            }
+            Command::StartRecording(path) => self.start_recording(path)?,
+            Command::StopRecording(_dropped_once_written) => self.finish_recording()?,
+            Command::Export(path, scene) => self.export(&path, scene)?,
+        }
+        Ok(())
+    }
+
+    /// The `obeyed` commands of this turn still count as waiting. Any more cut the steps short.
+    fn run_due_steps(&mut self, obeyed: usize) -> Result<()> {
+        let mut generations = std::mem::take(&mut self.rest_of_step);
+        if generations == BigUint::ZERO {
+            generations = self.take_due_generations();
+        }
+        let shared = self.shared.clone();
+        let (done, stepping_time) = self.watched(|session| {
+            let started = Instant::now();
+            let go_on =
+                || shared.waiting.load(Ordering::Relaxed) == obeyed && started.elapsed() < LONGEST_WITH_NO_FRAME;
+            let done = session.advance(&generations, go_on)?;
+            Ok((done, started.elapsed()))
+        })?;
+        let steps = done.to_f64().unwrap_or(0.0) / self.stride_as_f64();
+        self.pace.took(steps, stepping_time, self.framing_time, Instant::now());
+        // Only the step that was begun has to be finished.
+        self.rest_of_step = (generations - done) % self.stride();
+        Ok(())
+    }
+
+    fn take_due_generations(&mut self) -> BigUint {
+        let mut steps = self.pace.take(Instant::now());
+        if self.recording.is_some() {
+            // A film has a frame for each step.
+            steps = 1;
+        }
+        if self.simulation.facts().grid.is_plane() && steps > MOST_UNROUNDED_STEPS {
+            steps = 1 << steps.ilog2();
+        }
+        (self.stride() * steps).min(BigUint::from(1u8) << LARGEST_STEP_EXPONENT)
+    }
+
+    fn name_pointed_object(&mut self) -> Result<()> {
+        self.namer.update(&mut self.simulation, &self.history.present, self.running, &self.shared)
+    }
+}
