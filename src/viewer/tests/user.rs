@@ -7,9 +7,19 @@ use crate::viewer::common::shell::Mode;
 use crate::viewer::launch::Launch;
 use crate::viewer::life::{Command, Status};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
-use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, TestRenderer};
 use std::path::PathBuf;
+
+/// Drops each update of a texture, as a real renderer does once it has uploaded it. The harness's own renderer keeps
+/// them, which would look like a leak in the viewer.
+struct DiscardingRenderer;
+
+impl TestRenderer for DiscardingRenderer {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        delta.clear();
+    }
+}
 
 pub struct User {
     pub harness: Harness<'static, App>,
@@ -29,8 +39,10 @@ impl User {
 
     pub fn launch(mode: Mode, setup: Setup, folder: tempfile::TempDir) -> Self {
         let (launch, _) = Launch::prepare(mode, setup, Some(folder.path().join("settings.toml"))).unwrap();
-        let harness =
-            Harness::builder().with_size([1200.0, 720.0]).build_eframe(|window| App::new(&window.egui_ctx, launch));
+        let harness = Harness::builder()
+            .renderer(DiscardingRenderer)
+            .with_size([1200.0, 720.0])
+            .build_eframe(|window| App::new(&window.egui_ctx, launch));
         let mut user = Self { harness, folder };
         user.wait();
         user
