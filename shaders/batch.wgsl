@@ -2,27 +2,45 @@
 //
 // A thread holds a strip of ROWS whole rows. In each generation it shows its first and last row to the
 // strips above and below, so there is no halo, and no trip to memory. Small boards share a workgroup.
-//
-// src/engine/gpu/batch.rs supplies the constants and the circuit, and repeats each line that holds a
-// dollar sign for every texel (t), row (r), pair of rows (p) or plane of dying cells (d).
+
+// #import texel.wgsl
+// #import soup.wgsl
+// #import generated/circuit.wgsl
+
+// These mirror Shape in src/engine/gpu/batch.rs.
+const TEXELS = 2; // #set
+const ROWS = 4; // #set
+const STRIPS = 64; // #set
+const BOARDS = 1; // #set
+
+// The rectangle of every board, in cells.
+const LEFT = -128; // #set
+const TOP = -128; // #set
+const WIDTH = 256; // #set
+const HEIGHT = 256; // #set
+
+const DEAD_EDGES = false; // #set
+// Whether to hash each generation.
+const TRACES = false; // #set
+const GENERATIONS = 256; // #set
+const FILL_WORKGROUP = 64; // #set
 
 // Mirrors JobRecord in src/engine/gpu/batch.rs.
 struct Job {
-    soup: vec4u,
-    // The generations that are left.
-    left: u32,
+    @align(16) soup: Soup,
+    generations_left: u32,
 }
 
-@group(0) @binding(4) var<storage, read_write> jobs: array<Job>;
+@group(0) @binding(0) var<storage, read_write> jobs: array<Job>;
 // In plain order, by board, plane and row. The first plane holds the live cells, not all the occupied ones.
-@group(0) @binding(5) var<storage, read_write> boards: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> boards: array<vec4u>;
 // If TRACES, each board's hash before each of the generations.
-@group(0) @binding(6) var<storage, read_write> traces: array<u32>;
+@group(0) @binding(2) var<storage, read_write> traces: array<u32>;
 
 const THREADS = BOARDS * STRIPS;
 const PLANE_TEXELS = STRIPS * ROWS * TEXELS;
 // Where the last cell lies in the last texel, and the last row in the last strip.
-const LAST_CELL = (WIDTH - 1) % 128;
+const LAST_CELL = (WIDTH - 1) % TEXEL_CELLS;
 const LAST_ROW = (HEIGHT - 1) % ROWS;
 
 var<workgroup> first_rows: array<array<vec4u, THREADS>, TEXELS>;
@@ -34,26 +52,29 @@ alias Row = array<Texel, TEXELS>;
 alias Live = array<vec4u, TEXELS>;
 alias Sums = array<Sum, TEXELS>;
 
-fn all_if(condition: bool) -> u32 {
-    return select(0u, 0xffffffffu, condition);
-}
-
 fn live_of(row: Row) -> Live {
     var live: Live;
-    live[$t] = row[$t].live;
+    for (var t = 0; t < TEXELS; t++) { // #unroll
+        live[t] = row[t].planes[LIVE];
+    }
     return live;
 }
 
-fn either(usual: Live, other: Live, takes_other: bool) -> Live {
+// WGSL's `select`, for whole rows.
+fn select_row(when_false: Live, when_true: Live, condition: bool) -> Live {
     var live: Live;
-    live[$t] = select(usual[$t], other[$t], takes_other);
+    for (var t = 0; t < TEXELS; t++) { // #unroll
+        live[t] = select(when_false[t], when_true[t], condition);
+    }
     return live;
 }
 
 fn sum_row(row: Live) -> Sums {
-    let first = row[0].x & all_if(!DEAD_EDGES);
+    // The lowest bit is the cell that follows the row's last one.
+    let first = row[0].x & all_bits_if(!DEAD_EDGES);
     var cells = row;
-    if LAST_CELL != 127 {
+    // Where the row ends inside a texel, that cell goes just after the end.
+    if LAST_CELL != TEXEL_CELLS - 1 {
         const WORD = (LAST_CELL + 1) % 4;
         const BIT = u32((LAST_CELL + 1) / 4 % 32);
         cells[TEXELS - 1][WORD] = (cells[TEXELS - 1][WORD] & ~(1u << BIT)) | (first << BIT);
@@ -61,106 +82,153 @@ fn sum_row(row: Live) -> Sums {
     // Element t of `west` and t + 1 of `east` are the words beside texel t.
     var west: array<u32, TEXELS + 1>;
     var east: array<u32, TEXELS + 1>;
-    west[$t + 1] = cells[$t].w;
-    east[$t] = cells[$t].x;
-    west[0] = (row[TEXELS - 1][LAST_CELL % 4] << u32(31 - LAST_CELL / 4)) & all_if(!DEAD_EDGES);
+    for (var t = 0; t < TEXELS; t++) { // #unroll
+        west[t + 1] = cells[t].w;
+        east[t] = cells[t].x;
+    }
+    west[0] = (row[TEXELS - 1][LAST_CELL % 4] << u32(31 - LAST_CELL / 4)) & all_bits_if(!DEAD_EDGES);
     east[TEXELS] = first;
     var sums: Sums;
-    sums[$t] = sum_texel(cells[$t], west[$t], east[$t + 1]);
+    for (var t = 0; t < TEXELS; t++) { // #unroll
+        sums[t] = sum_texel(cells[t], west[t], east[t + 1]);
+    }
     return sums;
 }
 
-fn stir(hash: u32, word: u32) -> u32 {
-    let product = (hash ^ word) * 0x9e3779b1u;
+// Empty words leave a hash of 0 as it is, so that an empty board's is 0.
+fn hash_word(hash: u32, word: u32) -> u32 {
+    const GOLDEN_RATIO = 0x9e3779b1u;
+    let product = (hash ^ word) * GOLDEN_RATIO;
     return product ^ (product >> 15u);
 }
 
-fn stir_texel(hash: u32, cells: vec4u) -> u32 {
-    return stir(stir(stir(stir(hash, cells.x), cells.y), cells.z), cells.w);
+fn hash_texel(hash: u32, cells: vec4u) -> u32 {
+    return hash_word(hash_word(hash_word(hash_word(hash, cells.x), cells.y), cells.z), cells.w);
 }
 
-fn stir_row(start: u32, row: Row, is_own: bool) -> u32 {
+// Cells beyond the board count as dead.
+fn hash_row(start: u32, row: Row, is_on_board: bool) -> u32 {
     var hash = start;
-    let own$t = cells_between(0, WIDTH - 128 * $t) & vec4u(all_if(is_own));
-    hash = stir_texel(hash, row[$t].live & own$t);
-    hash = stir_texel(hash, row[$t].dying$d & own$t);
+    var on_board: Live;
+    for (var t = 0; t < TEXELS; t++) { // #unroll
+        on_board[t] = cells_between(0, WIDTH - TEXEL_CELLS * t) & vec4u(all_bits_if(is_on_board));
+    }
+    for (var plane = 0; plane < PLANES; plane++) { // #unroll
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            hash = hash_texel(hash, row[t].planes[plane] & on_board[t]);
+        }
+    }
     return hash;
 }
 
 fn load_row(index: i32) -> Row {
     var row: Row;
-    row[$t].live = from_plain(boards[index + $t]);
-    row[$t].dying$d = from_plain(boards[index + ($d + 1) * PLANE_TEXELS + $t]);
+    for (var plane = 0; plane < PLANES; plane++) { // #unroll
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            row[t].planes[plane] = from_plain(boards[index + plane * PLANE_TEXELS + t]);
+        }
+    }
     return row;
 }
 
 fn store_row(index: i32, row: Row) {
-    boards[index + $t] = to_plain(row[$t].live);
-    boards[index + ($d + 1) * PLANE_TEXELS + $t] = to_plain(row[$t].dying$d);
+    for (var plane = 0; plane < PLANES; plane++) { // #unroll
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            boards[index + plane * PLANE_TEXELS + t] = to_plain(row[t].planes[plane]);
+        }
+    }
 }
 
 @compute @workgroup_size(THREADS)
 fn advance_boards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) local: u32) {
     let thread = i32(local);
+    // Which of the workgroup's boards this thread works on.
     let slot = thread / STRIPS;
     let strip = thread % STRIPS;
     let board = i32(workgroup.x) * BOARDS + slot;
     let is_first = strip == 0;
     let is_last = strip == STRIPS - 1;
     let start = board * PLANES * PLANE_TEXELS + strip * ROWS * TEXELS;
-    let left = jobs[board].left;
+    let generations_left = jobs[board].generations_left;
     var rows: array<Row, ROWS>;
-    rows[$r] = load_row(start + $r * TEXELS);
+    for (var y = 0; y < ROWS; y++) { // #unroll
+        rows[y] = load_row(start + y * TEXELS);
+    }
     // A board that has stopped must still meet the barriers.
     for (var generation = 0u; generation < GENERATIONS; generation++) {
-        first_rows[$t][thread] = rows[0][$t].live;
-        last_rows[$t][thread] = select(rows[ROWS - 1][$t].live, rows[LAST_ROW][$t].live, is_last);
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            first_rows[t][thread] = rows[0][t].planes[LIVE];
+        }
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            last_rows[t][thread] = select(rows[ROWS - 1][t].planes[LIVE], rows[LAST_ROW][t].planes[LIVE], is_last);
+        }
         if TRACES {
             var hash = 0u;
-            hash = stir_row(hash, rows[$r], !is_last || $r <= LAST_ROW);
-            atomicAdd(&hashes[slot], stir(0u, hash * (2u * u32(strip) + 1u)));
+            for (var y = 0; y < ROWS; y++) { // #unroll
+                hash = hash_row(hash, rows[y], !is_last || y <= LAST_ROW);
+            }
+            // Each strip has an odd factor of its own, so that the sum depends on where the cells are.
+            atomicAdd(&hashes[slot], hash_word(0u, hash * (2u * u32(strip) + 1u)));
         }
         workgroupBarrier();
         var above: Live;
         var below: Live;
-        above[$t] = last_rows[$t][thread - 1 + select(0, STRIPS, is_first)] & vec4u(all_if(!DEAD_EDGES || !is_first));
-        below[$t] = first_rows[$t][thread + 1 - select(0, STRIPS, is_last)] & vec4u(all_if(!DEAD_EDGES || !is_last));
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            let thread_above = thread - 1 + select(0, STRIPS, is_first);
+            above[t] = last_rows[t][thread_above] & vec4u(all_bits_if(!DEAD_EDGES || !is_first));
+        }
+        for (var t = 0; t < TEXELS; t++) { // #unroll
+            let thread_below = thread + 1 - select(0, STRIPS, is_last);
+            below[t] = first_rows[t][thread_below] & vec4u(all_bits_if(!DEAD_EDGES || !is_last));
+        }
         if TRACES && is_first {
             traces[u32(board) * GENERATIONS + generation] = atomicExchange(&hashes[slot], 0u);
         }
         workgroupBarrier();
-        if generation < left {
+        if generation < generations_left {
+            // Element y + 1 is of row y.
             var sums: array<Sums, ROWS + 2>;
             sums[0] = sum_row(above);
-            sums[$r + 1] = sum_row(either(live_of(rows[$r]), below, is_last && $r == LAST_ROW + 1));
+            for (var y = 0; y < ROWS; y++) { // #unroll
+                // Where the board ends inside a strip, the row from below goes just after the end.
+                sums[y + 1] = sum_row(select_row(live_of(rows[y]), below, is_last && y == LAST_ROW + 1));
+            }
             sums[ROWS + 1] = sum_row(below);
             let is_odd = generation % 2u == 1u;
-            let pair$p_$t = next_pair(sums[2 * $p][$t], sums[2 * $p + 1][$t], sums[2 * $p + 2][$t], sums[2 * $p + 3][$t], rows[2 * $p][$t], rows[2 * $p + 1][$t], is_odd);
-            rows[2 * $p][$t] = pair$p_$t.upper;
-            rows[2 * $p + 1][$t] = pair$p_$t.lower;
+            for (var t = 0; t < TEXELS; t++) { // #unroll
+                for (var y = 0; y < ROWS; y += 2) { // #unroll
+                    let cells = Pair(rows[y][t], rows[y + 1][t]);
+                    let pair = next_pair(sums[y][t], sums[y + 1][t], sums[y + 2][t], sums[y + 3][t], cells, is_odd);
+                    rows[y][t] = pair.upper;
+                    rows[y + 1][t] = pair.lower;
+                }
+            }
         }
     }
-    store_row(start + $r * TEXELS, rows[$r]);
+    for (var y = 0; y < ROWS; y++) { // #unroll
+        store_row(start + y * TEXELS, rows[y]);
+    }
     storageBarrier();
     if is_first {
-        jobs[board].left = left - min(left, GENERATIONS);
+        jobs[board].generations_left = generations_left - min(generations_left, GENERATIONS);
     }
 }
 
-// A thread for each texel of each board. A board can begin anywhere in a word of the soup.
-@compute @workgroup_size(64)
+// A thread for each texel of each board. A board can begin anywhere in a word of the soup, so a texel's cells
+// come from three of those words.
+@compute @workgroup_size(FILL_WORKGROUP)
 fn fill_boards(@builtin(global_invocation_id) id: vec3u) {
     let texel = i32(id.x);
     if texel < PLANE_TEXELS {
         let soup = jobs[id.y].soup;
-        let x = LEFT + texel % TEXELS * 128;
+        let x = LEFT + texel % TEXELS * TEXEL_CELLS;
         let y = TOP + texel / TEXELS;
-        let a = soup_word(soup, x, y);
-        let b = soup_word(soup, x + 64, y);
-        let c = soup_word(soup, x + 128, y);
+        let first = soup_word(soup, x, y);
+        let second = soup_word(soup, x + 64, y);
+        let third = soup_word(soup, x + 128, y);
         let skips_a_half = (x & 32) != 0;
-        let low = select(vec4u(a, b), vec4u(a.y, b, c.x), skips_a_half);
-        let high = vec4u(low.yzw, select(c.x, c.y, skips_a_half));
+        let low = select(vec4u(first, second), vec4u(first.y, second, third.x), skips_a_half);
+        let high = vec4u(low.yzw, select(third.x, third.y, skips_a_half));
         let shift = vec4u(u32(x & 31));
         // A shift by 32 would act as one by 0.
         boards[i32(id.y) * PLANES * PLANE_TEXELS + texel] = (low >> shift) | ((high << vec4u(1u)) << (31u - shift));

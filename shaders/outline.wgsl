@@ -1,8 +1,11 @@
 // Notes the tile's cells of the board's outline, for the seams of a twisted grid. A thread takes one cell.
 
-@group(0) @binding(4) var<storage, read_write> outline: array<u32>;
+// #import tile.wgsl
+// #import long_dispatch.wgsl
 
-// Mirrors outline in src/board/rect.rs.
+@group(0) @binding(5) var<storage, read_write> outline: array<u32>;
+
+// Mirrors Rect::outline.
 fn outline_cell(index: i32) -> vec2i {
     let size = tile.board.zw - tile.board.xy;
     if index < 2 * size.x {
@@ -14,9 +17,10 @@ fn outline_cell(index: i32) -> vec2i {
 
 @compute @workgroup_size(64)
 fn note_outline(@builtin(global_invocation_id) id: vec3u) {
-    let index = id.x + id.y * FRAME_ROW;
+    let index = thread_index(id);
     let cell = outline_cell(i32(index));
     if index < arrayLength(&outline) && all(cell >= tile.owned.xy) && all(cell < tile.owned.zw) {
-        outline[index] = count_cells(load(source, texel_of(cell)) & cells_between(cell.x & 127, (cell.x & 127) + 1));
+        let within_texel = cell.x & (TEXEL_CELLS - 1);
+        outline[index] = count_cells(load(source, texel_of(cell)) & cells_between(within_texel, within_texel + 1));
     }
 }

@@ -1,5 +1,18 @@
-// Counts the region's cells into one of the results. Mirrors src/board/survey.rs.
-// Arguments: the result's index, and 1 if bounds and digest are wanted as well as the population.
+// Counts the region's cells into one of the results. Mirrors the host's Survey.
+
+// #import tile.wgsl
+// #import threefry.wgsl
+
+// Each thread takes this many rows of a column of texels, which keeps the atomics few.
+const SURVEY_ROWS = 64; // #set
+
+// Mirrors SurveyRequest in src/engine/gpu/observe.rs.
+struct Request {
+    // The index of the result to add to.
+    result: u32,
+    // 1 if the bounds and the digest are wanted as well as the population.
+    is_thorough: u32,
+}
 
 // Mirrors TileSurvey in src/engine/gpu/observe.rs.
 struct Survey {
@@ -9,13 +22,13 @@ struct Survey {
     reach: array<atomic<u32>, 4>,
 }
 
-@group(0) @binding(4) var<storage, read_write> results: array<Survey>;
+@group(0) @binding(4) var<uniform> request: Request;
+@group(0) @binding(5) var<storage, read_write> results: array<Survey>;
 
 fn word_digest(x: i32, y: i32, bits: vec2u) -> vec2u {
     return select(vec2u(0u), threefry(bits, vec2u(u32(x >> 6u), u32(y))), any(bits != vec2u(0u)));
 }
 
-// Each thread takes SURVEY_ROWS rows of a texel column, which keeps the atomics few.
 @compute @workgroup_size(8, 8)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
     let start = region_cell(id.xy * vec2u(1u, SURVEY_ROWS));
@@ -25,13 +38,14 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
     let within = columns_within(tile.region, start.x);
     var population = 0u;
     var digest = vec2u(0u);
+    // The columns that have a live cell in any of the rows.
     var columns = vec4u(0u);
     var top = tile.region.w;
     var bottom = tile.region.y;
-    for (var y = start.y; y < min(start.y + i32(SURVEY_ROWS), tile.region.w); y++) {
+    for (var y = start.y; y < min(start.y + SURVEY_ROWS, tile.region.w); y++) {
         let cells = load(source, texel_of(vec2i(start.x, y))) & within;
         population += count_cells(cells);
-        if tile.arguments.y == 1u && any(cells != vec4u(0u)) {
+        if request.is_thorough == 1u && any(cells != vec4u(0u)) {
             let plain = to_plain(cells);
             digest += word_digest(start.x, y, plain.xy) + word_digest(start.x + 64, y, plain.zw);
             columns |= cells;
@@ -39,13 +53,13 @@ fn survey(@builtin(global_invocation_id) id: vec3u) {
             bottom = y + 1;
         }
     }
-    let result = &results[tile.arguments.x];
+    let result = &results[request.result];
     if population != 0u {
         atomicAdd(&(*result).population, population);
     }
     let live = columns != vec4u(0u);
     if any(live) {
-        let first = select(vec4i(128), 4 * vec4i(firstTrailingBit(columns)) + WORDS, live);
+        let first = select(vec4i(TEXEL_CELLS), 4 * vec4i(firstTrailingBit(columns)) + WORDS, live);
         let last = select(vec4i(0), 4 * vec4i(firstLeadingBit(columns)) + WORDS, live);
         let left = start.x + min(min(first.x, first.y), min(first.z, first.w));
         let right = start.x + max(max(last.x, last.y), max(last.z, last.w)) + 1;

@@ -1,4 +1,4 @@
-// Threefry-2x32-20. Mirrors src/board/threefry.rs.
+// Threefry-2x32-20. Mirrors the host's threefry.rs.
 
 fn threefry_round(state: vec2u, rotation: u32) -> vec2u {
     let sum = state.x + state.y;

@@ -1,11 +1,22 @@
 // Moves the region's cells between the texture and a buffer of rows in plain order.
-// Arguments: the column and row of the buffer's first cell, and its texels a row.
 
-@group(0) @binding(4) var<storage, read_write> rows: array<vec4u>;
+// #import tile.wgsl
+
+// The part of the board that `rows` holds. Mirrors Window in src/engine/gpu/transfer.rs.
+struct Window {
+    // The position of its first cell.
+    left: i32,
+    top: i32,
+    // The texels in a row.
+    across: i32,
+}
+
+@group(0) @binding(4) var<uniform> window: Window;
+@group(0) @binding(5) var<storage, read_write> rows: array<vec4u>;
 
 fn row_index(cell: vec2i) -> i32 {
-    let offset = cell - vec2i(tile.arguments.xy);
-    return offset.y * i32(tile.arguments.z) + (offset.x >> 7u);
+    let offset = cell - vec2i(window.left, window.top);
+    return offset.y * window.across + (offset.x >> TEXEL_SHIFT);
 }
 
 @compute @workgroup_size(8, 8)

@@ -32,10 +32,11 @@ impl Batcher {
 
     /// How many batches to run at once. A card steps one while the results of others are read.
     pub fn workers(&self) -> usize {
+        const WORKERS_FOR_A_CARD: usize = 4;
         match self {
             Self::Cpu(config) => config.threads,
             Self::Gpu(gpu) if gpu.adapter.is_software() => 1,
-            Self::Gpu(_) => 4,
+            Self::Gpu(_) => WORKERS_FOR_A_CARD,
         }
     }
 
@@ -80,7 +81,8 @@ pub(crate) mod tests {
     }
 
     fn check(batchers: &[Batcher], rule: &Rule, (width, height, edges): (u64, u64, Edges), stops: &[u64]) {
-        let (grid, law) = (Grid::new(Size::new(width, height).unwrap(), edges), Law::of(rule));
+        let grid = Grid::new(Size::new(width, height).unwrap(), edges);
+        let law = Law::of(rule);
         let soups =
             [0.5, 0.3, 0.0, 1.0].into_iter().cycle().zip(1 << 40..).map(|(p, seed)| Soup::new(p, seed).unwrap());
         let jobs: Vec<_> = soups.zip(stops).map(|(soup, &generations)| Job { soup, generations }).collect();
@@ -107,7 +109,9 @@ pub(crate) mod tests {
                 }
                 for (trace, history) in traces.iter().zip(histories) {
                     assert_eq!(trace.len(), history.len(), "{label}");
-                    let (mut boards, mut hashes) = (HashMap::from([(0, Vec::new())]), HashMap::from([(Vec::new(), 0)]));
+                    // Hashes and boards must pair off one to one, and an empty board's hash is 0.
+                    let mut boards = HashMap::from([(0, Vec::new())]);
+                    let mut hashes = HashMap::from([(Vec::new(), 0)]);
                     for (&hash, planes) in trace.iter().zip(history) {
                         let words: Vec<_> = planes.iter().flat_map(Bitmap::live_words).collect();
                         assert!(*boards.entry(hash).or_insert(words.clone()) == words, "hashes collide: {label}");

@@ -28,6 +28,9 @@ const FEWEST_CELLS_FOR_A_GPU: u64 = 1 << 18;
 /// A processor finishes this many cell updates in about the time that a card takes to start.
 const FEWEST_UPDATES_FOR_A_GPU: f64 = 2e11;
 
+/// A job is worth a tuning if it is as much work as this many generations of the board that kernels are timed on.
+const TRIAL_GENERATIONS_TO_REPAY_TUNING: f64 = 64.0;
+
 impl Resources {
     /// The engine that the options name: an adapter implies the GPU.
     pub fn asked_for(&self) -> EngineKind {
@@ -55,18 +58,20 @@ impl Resources {
 
     /// The card for work that keeps so many cells in flight, if the options name one or it is worth starting.
     pub fn card_for(&self, cells: u64, updates: Option<f64>) -> Result<Option<Gpu>> {
-        let is_worth_it =
-            cells >= FEWEST_CELLS_FOR_A_GPU && updates.is_none_or(|updates| updates >= FEWEST_UPDATES_FOR_A_GPU);
         match self.asked_for() {
             EngineKind::Gpu => self.open_gpu().map(Some),
-            EngineKind::Auto if is_worth_it => Ok(self.open_card()),
+            EngineKind::Auto => Ok(self.automatic_card(cells, updates)),
             _ => Ok(None),
         }
     }
 
     /// An engine with an empty bounded board, and the memory that it leaves.
     pub(super) fn start(&self, grid: Grid, rule: &Rule, generations: Option<f64>) -> Result<(Box<dyn Engine>, Budget)> {
-        match self.asked_for() {
+        let engine = self.asked_for();
+        if engine != EngineKind::Auto {
+            log::info!("using the {engine} engine for a {} board, as asked", grid.size);
+        }
+        match engine {
             EngineKind::Gpu => self.start_gpu(self.open_gpu()?, grid, rule, generations),
             EngineKind::Hashlife => unreachable!("HashLife has no bounded board"),
             EngineKind::Cpu => self.start_cpu(grid, rule),
@@ -75,14 +80,52 @@ impl Resources {
                 budget.spend_on_board(grid.size, Reference::bytes_needed(grid))?;
                 Ok((Box::new(Reference::new(grid, rule)), budget))
             }
-            EngineKind::Auto => {
-                let cells = grid.bounds().area();
-                let card = self.card_for(cells, generations.map(|count| count * cells as f64))?;
+            EngineKind::Auto => self.start_automatically(grid, rule, generations),
+        }
+    }
+
+    fn start_automatically(
+        &self,
+        grid: Grid,
+        rule: &Rule,
+        generations: Option<f64>,
+    ) -> Result<(Box<dyn Engine>, Budget)> {
+        let cells = grid.bounds().area();
+        let updates = generations.map(|count| count * cells as f64);
+        if let Some(gpu) = self.automatic_card(cells, updates) {
+            log::info!("using the gpu engine for a {} board", grid.size);
+            match self.start_gpu(gpu, grid, rule, generations) {
+                Ok(started) => return Ok(started),
                 // The CPU engine needs less memory and no driver, so it may do what a card cannot.
-                match card.map(|gpu| self.start_gpu(gpu, grid, rule, generations)) {
-                    Some(Ok(started)) => Ok(started),
-                    _ => self.start_cpu(grid, rule),
-                }
+                Err(cause) => warn_of_fallback(&cause),
+            }
+        }
+        log::info!("using the cpu engine for a {} board", grid.size);
+        self.start_cpu(grid, rule)
+    }
+
+    /// The card that `auto` takes, if the work is worth starting one and there is one that works.
+    fn automatic_card(&self, cells: u64, updates: Option<f64>) -> Option<Gpu> {
+        if cells < FEWEST_CELLS_FOR_A_GPU {
+            log::info!("not using a GPU: the job has too few cells to keep one busy");
+            return None;
+        }
+        if updates.is_some_and(|updates| updates < FEWEST_UPDATES_FOR_A_GPU) {
+            log::info!("not using a GPU: the job is too short to repay starting one");
+            return None;
+        }
+        match self.open_card() {
+            Ok(Some(gpu)) => {
+                log::info!("the job is large enough for {}", gpu.adapter);
+                Some(gpu)
+            }
+            Ok(None) => {
+                log::info!("not using a GPU: there is no graphics card, and the CPU engine beats a software driver");
+                None
+            }
+            Err(cause) => {
+                warn_of_fallback(&cause);
+                None
             }
         }
     }
@@ -95,13 +138,15 @@ impl Resources {
         Ok(self.gpu.get_or_init(|| gpu).clone())
     }
 
-    /// `None` also once the card has failed, so `auto` then keeps to the CPU.
-    fn open_card(&self) -> Option<Gpu> {
-        let gpu = self.gpu.get().cloned().or_else(|| {
-            let gpu = Gpu::open(automatic_adapter()?).ok()?;
-            Some(self.gpu.get_or_init(|| gpu).clone())
-        });
-        gpu.filter(|gpu| gpu.check().is_ok())
+    /// `None` if the machine has no card. An error if it has one that cannot be opened, or that has failed since.
+    fn open_card(&self) -> Result<Option<Gpu>> {
+        if let Some(gpu) = self.gpu.get() {
+            gpu.check()?;
+            return Ok(Some(gpu.clone()));
+        }
+        let Some(adapter) = automatic_adapter() else { return Ok(None) };
+        let gpu = Gpu::open(adapter)?;
+        Ok(Some(self.gpu.get_or_init(|| gpu).clone()))
     }
 
     fn start_cpu(&self, grid: Grid, rule: &Rule) -> Result<(Box<dyn Engine>, Budget)> {
@@ -121,16 +166,20 @@ impl Resources {
         // A board that cannot fit is refused before any time goes on tuning.
         budget.clone().spend_on_board(grid.size, config.bytes_needed(grid, rule))?;
         let trial = tuning::trial_grid(&config.gpu);
-        let (cells, trial_cells) = (grid.bounds().area() as f64, trial.bounds().area() as f64);
-        let worth_tuning = generations.map_or(cells >= trial_cells, |count| count * cells >= 64.0 * trial_cells)
-            && config.bytes_needed(trial, &Rule::LIFE) <= budget.left();
-        if let Some(kernel) = tuning::cached(&config.gpu) {
-            config.kernel = kernel;
-        } else if worth_tuning {
-            config.kernel = tuning::tune(&config.gpu, &mut |_, _| ())?;
-        }
+        let cells = grid.bounds().area() as f64;
+        let trial_cells = trial.bounds().area() as f64;
+        let repays_tuning = match generations {
+            Some(count) => count * cells >= TRIAL_GENERATIONS_TO_REPAY_TUNING * trial_cells,
+            None => cells >= trial_cells,
+        };
+        let has_room_to_tune = config.bytes_needed(trial, &Rule::LIFE) <= budget.left();
+        config.kernel = tuning::choose(&config.gpu, repays_tuning && has_room_to_tune)?;
         Ok((config.start(grid, rule, &mut budget)?, budget))
     }
+}
+
+fn warn_of_fallback(cause: &Error) {
+    log::warn!("falling back from the GPU to the CPU: {cause}");
 }
 
 /// The adapter that `auto` takes for a large job. The CPU engine beats any software driver.
@@ -138,4 +187,58 @@ pub(crate) fn automatic_adapter() -> Option<Adapter> {
     // Looking takes a good part of a second.
     static FOUND: OnceLock<Option<Adapter>> = OnceLock::new();
     FOUND.get_or_init(|| Adapter::find(None).ok().filter(|adapter| !adapter.is_software())).clone()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Edges, Size};
+    use std::cell::RefCell;
+
+    thread_local!(static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+
+    /// Keeps each thread's warnings apart, because tests run side by side.
+    struct Recorder;
+
+    impl log::Log for Recorder {
+        fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+            metadata.level() == log::Level::Warn && metadata.target().ends_with("choice")
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            if self.enabled(record.metadata()) {
+                WARNINGS.with_borrow_mut(|warnings| warnings.push(record.args().to_string()));
+            }
+        }
+
+        fn flush(&self) {}
+    }
+
+    #[test]
+    fn falling_back_from_a_card_is_a_warning() {
+        log::set_logger(&Recorder).unwrap();
+        log::set_max_level(log::LevelFilter::Warn);
+        let gpu = Gpu::open(Adapter::find(None).unwrap()).unwrap();
+        let grid = Grid::new(Size::square(3000), Edges::Wrap);
+        let start = |memory, generations| {
+            let gpu = Arc::new(OnceLock::from(gpu.clone()));
+            let resources = Resources { gpu, memory, threads: Some(1), ..Resources::default() };
+            let (engine, _) = resources.start(grid, &Rule::LIFE, generations).unwrap();
+            (engine.kind(), WARNINGS.take().join("\n"))
+        };
+        assert_eq!(start(None, None), (EngineKind::Gpu, String::new()));
+        // A job that is too short for a card has not fallen back.
+        assert_eq!(start(None, Some(1.0)), (EngineKind::Cpu, String::new()));
+
+        let too_little = GpuConfig::untuned(gpu.clone()).bytes_needed(grid, &Rule::LIFE) - 1;
+        let (engine, warning) = start(Some(too_little), None);
+        assert_eq!(engine, EngineKind::Cpu);
+        assert!(warning.contains("falling back") && warning.contains("of memory"), "{warning}");
+
+        // A buffer over the device's limit makes it fail for good.
+        assert!(gpu.storage("too large", u64::MAX).is_err());
+        let (engine, warning) = start(None, None);
+        assert_eq!(engine, EngineKind::Cpu);
+        assert!(warning.contains("falling back") && warning.contains(&gpu.adapter.to_string()), "{warning}");
+    }
 }

@@ -23,34 +23,50 @@ impl Adapter {
     pub fn find(name: Option<&str>) -> Result<Self> {
         let wanted = name.unwrap_or("").to_lowercase();
         let matches = |adapter: &Self| adapter.to_string().to_lowercase().contains(&wanted);
+        let mut candidates: Vec<_> = Self::on(Backends::PRIMARY).into_iter().filter(matches).collect();
         // Starting OpenGL is slow, and it is never better than a real card's own back end.
-        let primary = Self::on(Backends::PRIMARY).into_iter().filter(matches).min_by_key(Self::rank);
-        if let Some(adapter) = primary.clone().filter(|adapter| !adapter.is_software()) {
-            return Ok(adapter);
+        if candidates.iter().all(Self::is_software) {
+            candidates.extend(Self::on(Backends::SECONDARY).into_iter().filter(matches));
         }
-        let secondary = Self::on(Backends::SECONDARY).into_iter().filter(matches);
-        primary.into_iter().chain(secondary).min_by_key(Self::rank).ok_or_else(|| {
-            Error::Device(match name {
+        let Some(best) = candidates.iter().min_by_key(|adapter| adapter.rank()) else {
+            return Err(Error::Device(match name {
                 Some(name) => format!("no graphics adapter matches {}: `teem devices` lists them", quoted(name)),
                 None => {
                     "no graphics adapter was found: install a Vulkan driver for your GPU, or use --engine cpu".into()
                 }
-            })
-        })
+            }));
+        };
+        let standing = match candidates.len() {
+            1 => "the only one".into(),
+            count => format!("the first of {count} (discrete, integrated, other, software; OpenGL last of its kind)"),
+        };
+        match name {
+            Some(name) => log::info!("the best adapter that matches {} is {best}, {standing}", quoted(name)),
+            None => log::info!("the best adapter is {best}, {standing}"),
+        }
+        Ok(best.clone())
     }
 
     fn on(backends: Backends) -> Vec<Self> {
+        // A failed allocation can be reported, where running the device out of memory would lose it.
+        const MOST_PERCENT_OF_MEMORY: u8 = 97;
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.backends &= backends;
-        // A failed allocation can be reported, where running the device out of memory would lose it.
-        descriptor.memory_budget_thresholds.for_resource_creation = Some(97);
-        let found = pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends));
-        let computes = |raw: &wgpu::Adapter| {
-            raw.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-        };
-        found.into_iter().filter(computes).map(|raw| Self { info: raw.get_info(), raw }).collect()
+        descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_PERCENT_OF_MEMORY);
+        let mut adapters = Vec::new();
+        for raw in pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends)) {
+            let adapter = Self { info: raw.get_info(), raw };
+            if adapter.raw.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+                log::info!("found adapter {adapter}: {}, driver {}", adapter.kind(), adapter.driver());
+                adapters.push(adapter);
+            } else {
+                log::info!("found adapter {adapter}, but it cannot run compute shaders");
+            }
+        }
+        adapters
     }
 
+    /// Lower is better: by kind, and then any back end before OpenGL.
     fn rank(&self) -> (u8, bool) {
         let kind = match self.info.device_type {
             DeviceType::DiscreteGpu => 0,
@@ -70,7 +86,12 @@ impl Adapter {
     }
 
     pub fn kind(&self) -> &'static str {
-        ["discrete", "integrated", "other", "software"][usize::from(self.rank().0)]
+        match self.info.device_type {
+            DeviceType::DiscreteGpu => "discrete",
+            DeviceType::IntegratedGpu => "integrated",
+            DeviceType::VirtualGpu | DeviceType::Other => "other",
+            DeviceType::Cpu => "software",
+        }
     }
 
     pub fn driver(&self) -> String {

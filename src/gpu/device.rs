@@ -27,6 +27,7 @@ enum Failure {
     Other(String),
 }
 
+// Whether this thread is in `wait_for`, which catches panics.
 thread_local!(static IS_WAITING: Cell<bool> = const { Cell::new(false) });
 
 /// Keeps the panic that becomes a lost device's error from being printed too.
@@ -41,7 +42,8 @@ pub(crate) fn silence_handled_panics() {
 
 impl Gpu {
     pub fn open(adapter: Adapter) -> Result<Self> {
-        let (features, limits) = (adapter.raw.features() & wgpu::Features::SUBGROUP, adapter.raw.limits());
+        let features = adapter.raw.features() & wgpu::Features::SUBGROUP;
+        let limits = adapter.raw.limits();
         Self::open_with(adapter, features, limits)
     }
 
@@ -60,29 +62,30 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.raw.request_device(&descriptor))
             .map_err(|cause| Error::Device(format!("cannot open {adapter} ({cause}): try --engine cpu")))?;
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        let on_error = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
                 wgpu::Error::OutOfMemory { .. } => Failure::OutOfMemory,
                 other => Failure::Other(other.to_string()),
             });
         }));
+        let on_loss = failure.clone();
         // After a loss, submitting still reports success.
         device.set_device_lost_callback(move |_, cause| {
             on_loss.get_or_init(|| Failure::Other(format!("the device was lost {cause}").trim_end().into()));
         });
         let receipts = Arc::new(Receipts::new(&device));
         let gpu = Self { adapter, device, queue, failure, receipts, pipelines: Arc::default() };
-        gpu.check().map(|()| gpu)
+        gpu.check()?;
+        Ok(gpu)
     }
 
     /// The widths that subgroups may have, if shaders can use them.
     pub fn subgroup_sizes(&self) -> Option<std::ops::RangeInclusive<u32>> {
-        let info = &self.adapter.info;
-        self.device
-            .features()
-            .contains(wgpu::Features::SUBGROUP)
-            .then_some(info.subgroup_min_size..=info.subgroup_max_size)
+        if !self.device.features().contains(wgpu::Features::SUBGROUP) {
+            return None;
+        }
+        Some(self.adapter.info.subgroup_min_size..=self.adapter.info.subgroup_max_size)
     }
 
     /// Whether everything asked of the device so far has worked.
@@ -97,6 +100,7 @@ impl Gpu {
         }
     }
 
+    /// Records a failure, so that every later call fails too.
     pub(super) fn failed(&self, cause: impl ToString) -> Error {
         let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
         self.failure.get_or_init(|| Failure::Other(cause.clone()));
@@ -140,12 +144,23 @@ impl Gpu {
         Ok(buffer)
     }
 
+    /// A buffer that holds one uniform struct.
+    pub fn uniform(&self, label: &str, value: &impl bytemuck::Pod) -> Result<wgpu::Buffer> {
+        // OpenGL rounds the size of a uniform block up to this, and wants a buffer that is no smaller.
+        const BLOCK_ALIGNMENT: usize = 16;
+        let mut bytes = bytemuck::bytes_of(value).to_vec();
+        bytes.resize(bytes.len().next_multiple_of(BLOCK_ALIGNMENT), 0);
+        self.upload(label, &bytes, BufferUsages::UNIFORM)
+    }
+
     fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
-        self.check().map(|()| buffer)
+        self.check()?;
+        Ok(buffer)
     }
 
+    /// A buffer's contents. It fails unless all the work before it ran to its end.
     pub fn download<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
         let staging =
             self.buffer("download", buffer.size() + Receipts::BYTES, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
@@ -174,13 +189,22 @@ impl Gpu {
         let polled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wait)));
         IS_WAITING.set(false);
         self.check()?;
-        polled.map_err(|_| self.failed("it stopped answering"))?.map_err(|cause| self.failed(cause)).map(drop)
+        match polled {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(cause)) => Err(self.failed(cause)),
+            Err(_panic) => Err(self.failed("it stopped answering")),
+        }
     }
 
     /// Runs `make`, which only creates something. A failure of the given kind gives `None`, and spares the device.
     pub fn attempt<T>(&self, kind: wgpu::ErrorFilter, make: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         let scope = self.device.push_error_scope(kind);
         let made = make();
-        if pollster::block_on(scope.pop()).is_some() { self.check().map(|()| None) } else { made.map(Some) }
+        if let Some(error) = pollster::block_on(scope.pop()) {
+            log::debug!("{} refused a request: {error}", self.adapter);
+            self.check()?;
+            return Ok(None);
+        }
+        made.map(Some)
     }
 }

@@ -8,7 +8,9 @@ use wgpu::{BufferUsages, CommandEncoder, Queue, SubmissionIndex};
 
 #[derive(Debug)]
 pub(super) struct Receipts {
+    /// The host's count of submissions.
     submitted: Mutex<u32>,
+    /// The device's count.
     finished: wgpu::Buffer,
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
@@ -20,11 +22,11 @@ impl Receipts {
     pub fn new(device: &wgpu::Device) -> Self {
         let module = device.create_shader_module(wgpu::include_wgsl!("../../shaders/receipt.wgsl"));
         let pipeline = super::compile(device, &module, "sign_off");
-        let (label, usage) = (Some("receipts"), BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let label = Some("receipts");
         let finished = device.create_buffer(&wgpu::BufferDescriptor {
             label,
             size: Self::BYTES,
-            usage,
+            usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         });
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: finished.as_entire_binding() }];
@@ -50,6 +52,7 @@ impl Receipts {
         })
     }
 
+    /// `last` adds the commands that follow the counting.
     fn submit_with(
         &self,
         queue: &Queue,

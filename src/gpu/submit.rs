@@ -6,15 +6,24 @@ use super::Gpu;
 use crate::error::Result;
 
 /// A compute dispatch that is ready to run, any number of times.
+#[derive(Clone)]
 pub(crate) struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
-    pub workgroups: [u32; 2],
+    workgroups: [u32; 2],
     /// The part of one submission's time that it takes.
     load: f64,
 }
 
+impl Dispatch {
+    /// The same dispatch, cut down to one workgroup.
+    pub fn first_workgroup(&self) -> Self {
+        Self { workgroups: [1, 1], ..self.clone() }
+    }
+}
+
 impl Gpu {
+    /// `resources` are numbered by their bindings, and `load` is the part of one submission's time that it takes.
     pub fn dispatch<'a>(
         &self,
         pipeline: &wgpu::ComputePipeline,
@@ -32,7 +41,7 @@ impl Gpu {
 
     /// Runs the dispatches in order, and returns when the device has finished them.
     pub fn run<'a>(&self, dispatches: impl IntoIterator<Item = &'a Dispatch>) -> Result<()> {
-        // Small dispatches are timed by their number, and the device should not idle while many are encoded.
+        // A tiny dispatch still takes time to start, and the device should not idle while very many are encoded.
         const LEAST_LOAD: f64 = 1.0 / 128.0;
         let mut dispatches = dispatches.into_iter().peekable();
         let mut in_flight = None;
@@ -40,6 +49,7 @@ impl Gpu {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
             let mut load = 0.0;
+            // The first dispatch goes in whatever its load.
             while let Some(dispatch) = dispatches.next_if(|next| load == 0.0 || load + next.load <= 1.0) {
                 pass.set_pipeline(&dispatch.pipeline);
                 pass.set_bind_group(0, &dispatch.bindings, &[]);
@@ -47,10 +57,15 @@ impl Gpu {
                 load += dispatch.load.max(LEAST_LOAD);
             }
             drop(pass);
-            if let Some(earlier) = in_flight.replace(self.receipts.submit(&self.queue, encoder)) {
+            let submission = self.receipts.submit(&self.queue, encoder);
+            // Waiting for the one before keeps the device busy and the queue short.
+            if let Some(earlier) = in_flight.replace(submission) {
                 self.wait_for(earlier)?;
             }
         }
-        in_flight.map_or_else(|| self.check(), |last| self.wait_for(last))
+        match in_flight {
+            Some(last) => self.wait_for(last),
+            None => self.check(),
+        }
     }
 }

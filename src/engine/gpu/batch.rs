@@ -1,64 +1,111 @@
 //! A batch on the GPU: a whole board in each workgroup. `shaders/batch.wgsl` explains how.
 
-use super::Kernel;
-use super::layout::{TEXEL_BYTES, TEXEL_SHIFT};
-use super::passes::{BATCH, FILL};
-use super::source::expand;
+use super::layout::{TEXEL_BYTES, TEXEL_SHIFT, WORD_CELLS, WORDS_IN_A_TEXEL};
+use super::transfer::SoupUniform;
+use super::{Kernel, circuit};
 use crate::board::{Bitmap, Edges, Grid};
 use crate::engine::batch::{Batch, Job};
 use crate::error::Result;
-use crate::gpu::{Dispatch, Gpu};
+use crate::gpu::{Dispatch, Gpu, Shader};
 use crate::rule::Law;
+use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
 /// The generations in a dispatch. Even, so that the shader knows their parity.
 const GENERATIONS: u64 = 256;
 
+const HASH_BYTES: u64 = size_of::<u32>() as u64;
+const FILL_WORKGROUP: u64 = 64;
+
+const JOBS_BINDING: u32 = 0;
+const BOARDS_BINDING: u32 = 1;
+const TRACES_BINDING: u32 = 2;
+
+/// The part of one submission's time that each dispatch takes.
+const FILL_LOAD: f64 = 1.0;
+const STEP_LOAD: f64 = 0.5;
+
 /// Mirrors `Job` in `shaders/batch.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct JobRecord {
-    soup: [u64; 2],
-    left: u32,
+    soup: SoupUniform,
+    generations_left: u32,
     padding: [u32; 3],
 }
 
-/// How boards are dealt out to threads.
+impl JobRecord {
+    fn of(job: &Job) -> Self {
+        let generations_left = job.generations.try_into().expect("jobs are short enough");
+        Self { soup: SoupUniform::of(job.soup), generations_left, padding: [0; 3] }
+    }
+}
+
+/// How boards are shared among threads. Each thread holds one strip.
 #[derive(Clone, Copy)]
-struct Strips {
-    /// Across a row.
+struct Shape {
+    /// The texels across a row.
     texels: u32,
-    /// In a strip.
+    /// The rows in a strip: an even number.
     rows: u32,
-    /// In a board.
+    /// The strips in a board.
     strips: u32,
-    /// In a workgroup.
+    /// The boards in a workgroup.
     boards: u32,
 }
 
-impl Strips {
+impl Shape {
     /// The shortest strips that spend little on their neighbours' rows, if any fit the registers and a workgroup.
-    fn of(gpu: &Gpu, grid: Grid, planes: usize) -> Option<Self> {
+    fn of(limits: &wgpu::Limits, grid: Grid, planes: usize) -> Option<Self> {
         const MOST_TEXELS_HELD: u32 = 32;
-        const THREADS: std::ops::RangeInclusive<u32> = 64..=256;
-        let (limits, texels) = (gpu.device.limits(), (grid.size.width() as u32).div_ceil(1 << TEXEL_SHIFT));
-        let held = texels * planes as u32;
-        let fewest_rows = if held <= 4 { 4 } else { 2 };
-        (fewest_rows..=MOST_TEXELS_HELD / held).step_by(2).find_map(|rows| {
+        const MOST_TEXELS_IN_A_SHORT_ROW: u32 = 4;
+        const FEWEST_THREADS: u32 = 64;
+        const MOST_THREADS: u32 = 256;
+        let texels = (grid.size.width() as u32).div_ceil(1 << TEXEL_SHIFT);
+        let held_for_a_row = texels * planes as u32;
+        let fewest_rows = if held_for_a_row <= MOST_TEXELS_IN_A_SHORT_ROW { 4 } else { 2 };
+        for rows in (fewest_rows..=MOST_TEXELS_HELD / held_for_a_row).step_by(2) {
             let strips = (grid.size.height() as u32).div_ceil(rows);
-            let boards = (THREADS.start() / strips).max(1);
-            let shared_bytes = u64::from(boards) * (u64::from(strips) * 2 * u64::from(texels) * TEXEL_BYTES + 4);
-            let fits = boards * strips <= limits.max_compute_workgroup_size_x.min(*THREADS.end())
-                && shared_bytes.next_multiple_of(16) <= limits.max_compute_workgroup_storage_size.into();
-            fits.then_some(Self { texels, rows, strips, boards })
-        })
+            let shape = Self { texels, rows, strips, boards: (FEWEST_THREADS / strips).max(1) };
+            if shape.boards * strips <= limits.max_compute_workgroup_size_x.min(MOST_THREADS)
+                && shape.workgroup_bytes() <= limits.max_compute_workgroup_storage_size.into()
+            {
+                return Some(shape);
+            }
+        }
+        None
+    }
+
+    /// The workgroup memory for the first and last row of each strip, and for each board's hash.
+    fn workgroup_bytes(self) -> u64 {
+        let end_rows = 2 * u64::from(self.strips) * u64::from(self.texels) * TEXEL_BYTES;
+        (u64::from(self.boards) * (end_rows + HASH_BYTES)).next_multiple_of(TEXEL_BYTES)
     }
 
     fn plane_texels(self) -> u64 {
         (self.texels * self.rows * self.strips).into()
     }
+
+    fn source(self, grid: Grid, rule: &Law, ternary: bool, traces: bool) -> String {
+        let bounds = grid.bounds();
+        circuit::supply(Shader::new("batch.wgsl"), rule, false, ternary)
+            .set("TEXELS", self.texels)
+            .set("ROWS", self.rows)
+            .set("STRIPS", self.strips)
+            .set("BOARDS", self.boards)
+            .set("LEFT", bounds.left)
+            .set("TOP", bounds.top)
+            .set("WIDTH", bounds.width())
+            .set("HEIGHT", bounds.height())
+            .set("DEAD_EDGES", grid.edges == Edges::Dead)
+            .set("TRACES", traces)
+            .set("GENERATIONS", GENERATIONS)
+            .set("FILL_WORKGROUP", FILL_WORKGROUP)
+            .assemble()
+    }
 }
 
+/// The most boards that a batch should have within `bytes`, if it can have any.
 pub(in crate::engine) fn capacity(gpu: &Gpu, grid: Grid, planes: usize, bytes: u64) -> Option<usize> {
     const MOST_BOARDS: u64 = 1 << 14;
     // So many texels fill the device, and take it some milliseconds a dispatch.
@@ -67,126 +114,164 @@ pub(in crate::engine) fn capacity(gpu: &Gpu, grid: Grid, planes: usize, bytes: u
         adapter if adapter.is_software() => 1 << 12,
         _ => 1 << 17,
     };
-    let strips = Strips::of(gpu, grid, planes)?;
-    let board_texels = planes as u64 * strips.plane_texels();
+    let shape = Shape::of(&gpu.device.limits(), grid, planes)?;
+    let board_texels = planes as u64 * shape.plane_texels();
     // Cells and traces are each copied once more on their way back.
-    let affordable = bytes / (2 * (board_texels * TEXEL_BYTES + 4 * GENERATIONS));
-    let group = u64::from(strips.boards);
-    let boards = (texels / board_texels).clamp(group, MOST_BOARDS).min(affordable) / group * group;
-    (boards > 0).then_some(boards as usize)
+    let affordable = bytes / (2 * (board_texels * TEXEL_BYTES + GENERATIONS * HASH_BYTES));
+    let in_a_workgroup = u64::from(shape.boards);
+    let workgroups = (texels / board_texels).clamp(in_a_workgroup, MOST_BOARDS).min(affordable) / in_a_workgroup;
+    if workgroups == 0 { None } else { Some((workgroups * in_a_workgroup) as usize) }
 }
 
-pub(in crate::engine) fn start<'a>(gpu: &Gpu, grid: Grid, law: &'a Law, jobs: &[Job]) -> Result<Box<dyn Batch + 'a>> {
-    let strips = Strips::of(gpu, grid, law.planes).expect("the grid has a capacity");
-    let record = |Job { soup, generations }: &Job| JobRecord {
-        soup: [soup.seed(), soup.threshold()],
-        left: (*generations).try_into().expect("jobs are short enough"),
-        padding: [0; 3],
-    };
-    let mut records: Vec<_> = jobs.iter().map(record).collect();
-    records.resize(jobs.len().next_multiple_of(strips.boards as usize), JobRecord::default());
+pub(in crate::engine) fn start<'a>(gpu: &Gpu, grid: Grid, rule: &'a Law, jobs: &[Job]) -> Result<Box<dyn Batch + 'a>> {
+    let shape = Shape::of(&gpu.device.limits(), grid, rule.planes).expect("the grid has a capacity");
+    let mut records: Vec<_> = jobs.iter().map(JobRecord::of).collect();
+    // Empty boards fill up the last workgroup.
+    records.resize(jobs.len().next_multiple_of(shape.boards as usize), JobRecord::zeroed());
     let boards = records.len() as u64;
-    let batch = Workgroups {
+    let batch = GpuBatch {
         gpu: gpu.clone(),
         grid,
-        law,
-        strips,
+        rule,
+        shape,
         jobs: gpu.upload("jobs", bytemuck::cast_slice(&records), BufferUsages::STORAGE)?,
-        cells: gpu.storage("boards", boards * law.planes as u64 * strips.plane_texels() * TEXEL_BYTES)?,
-        stepping: None,
+        cells: gpu.storage("boards", boards * rule.planes as u64 * shape.plane_texels() * TEXEL_BYTES)?,
+        step: None,
         generation: 0,
         stops: jobs.iter().map(|job| job.generations).collect(),
     };
-    let pipeline = gpu.pipeline(batch.source(false), "fill_boards")?;
-    let workgroups = [strips.plane_texels().div_ceil(64) as u32, boards as u32];
-    gpu.run([&gpu.dispatch(&pipeline, batch.bindings(), workgroups, 1.0)])?;
+    let pipeline = batch.pipeline("fill_boards", false)?;
+    let workgroups = [shape.plane_texels().div_ceil(FILL_WORKGROUP) as u32, boards as u32];
+    gpu.run([&gpu.dispatch(&pipeline, batch.bindings(), workgroups, FILL_LOAD)])?;
     Ok(Box::new(batch))
 }
 
-struct Workgroups<'a> {
+struct GpuBatch<'a> {
     gpu: Gpu,
     grid: Grid,
-    law: &'a Law,
-    strips: Strips,
+    rule: &'a Law,
+    shape: Shape,
     jobs: wgpu::Buffer,
     cells: wgpu::Buffer,
-    /// With the buffer of its traces. The first step shows whether those are wanted.
-    stepping: Option<(Dispatch, wgpu::Buffer)>,
+    /// Prepared by the first call of `advance`, which shows whether traces are wanted.
+    step: Option<Step>,
     generation: u64,
+    /// The generation at which each job stops.
     stops: Vec<u64>,
 }
 
-impl Workgroups<'_> {
-    fn bindings(&self) -> impl Iterator<Item = (u32, wgpu::BindingResource<'_>)> {
-        [(4, self.jobs.as_entire_binding()), (5, self.cells.as_entire_binding())].into_iter()
+/// The dispatch that advances all the boards, and the buffer where it leaves their traces.
+struct Step {
+    dispatch: Dispatch,
+    hashes: wgpu::Buffer,
+}
+
+impl GpuBatch<'_> {
+    fn pipeline(&self, entry: &'static str, traces: bool) -> Result<wgpu::ComputePipeline> {
+        let ternary = Kernel::untuned(&self.gpu).ternary;
+        self.gpu.pipeline(self.shape.source(self.grid, self.rule, ternary, traces), entry)
     }
 
-    fn source(&self, traces: bool) -> String {
-        let (Strips { texels, rows, strips, boards }, bounds) = (self.strips, self.grid.bounds());
-        let constants = format!(
-            "const TEXELS = {texels};\nconst ROWS = {rows};\nconst STRIPS = {strips};\nconst BOARDS = {boards};\n\
-             const LEFT = {};\nconst TOP = {};\nconst WIDTH = {};\nconst HEIGHT = {};\nconst PLANES = {};\n\
-             const DEAD_EDGES = {};\nconst TRACES = {traces};\nconst GENERATIONS = {GENERATIONS}u;\n",
-            bounds.left,
-            bounds.top,
-            bounds.width(),
-            bounds.height(),
-            self.law.planes,
-            self.grid.edges == Edges::Dead,
-        );
-        let repeats = [("$t", texels), ("$r", rows), ("$p", rows / 2), ("$d", self.law.planes as u32 - 1)];
-        let circuit = Kernel::untuned(&self.gpu).circuit_source(self.law, false);
-        [constants, FILL.source(), expand(BATCH, &[], &repeats), circuit].join("\n")
+    fn bindings(&self) -> Vec<(u32, wgpu::BindingResource<'_>)> {
+        vec![(JOBS_BINDING, self.jobs.as_entire_binding()), (BOARDS_BINDING, self.cells.as_entire_binding())]
     }
 
-    fn prepare_steps(&self, traces: bool) -> Result<(Dispatch, wgpu::Buffer)> {
-        let groups = (self.stops.len() as u32).div_ceil(self.strips.boards);
-        let hashes = if traces { u64::from(groups * self.strips.boards) * GENERATIONS } else { 1 };
-        let hashes = self.gpu.storage("traces", 4 * hashes)?;
-        let pipeline = self.gpu.pipeline(self.source(traces), "advance_boards")?;
-        let bindings = self.bindings().chain([(6, hashes.as_entire_binding())]);
-        Ok((self.gpu.dispatch(&pipeline, bindings, [groups, 1], 0.5), hashes))
+    fn prepare_step(&self, traces: bool) -> Result<Step> {
+        let workgroups = (self.stops.len() as u32).div_ceil(self.shape.boards);
+        // The shader names the buffer even if it leaves no traces, and a buffer cannot be empty.
+        let count = if traces { u64::from(workgroups * self.shape.boards) * GENERATIONS } else { 1 };
+        let hashes = self.gpu.storage("traces", count * HASH_BYTES)?;
+        let pipeline = self.pipeline("advance_boards", traces)?;
+        let mut bindings = self.bindings();
+        bindings.push((TRACES_BINDING, hashes.as_entire_binding()));
+        let dispatch = self.gpu.dispatch(&pipeline, bindings, [workgroups, 1], STEP_LOAD);
+        Ok(Step { dispatch, hashes })
+    }
+
+    /// One plane of a board, from its part of the buffer of cells.
+    fn bitmap(&self, words: &[u64]) -> Bitmap {
+        let bounds = self.grid.bounds();
+        let row_words = WORDS_IN_A_TEXEL as usize * self.shape.texels as usize;
+        let mut bitmap = Bitmap::new(bounds);
+        for (y, row) in bounds.rows().zip(words.chunks(row_words)) {
+            for (x, &bits) in (bounds.left..).step_by(WORD_CELLS as usize).zip(row) {
+                bitmap.add_word(x, y, bits);
+            }
+        }
+        bitmap
     }
 }
 
-impl Batch for Workgroups<'_> {
+impl Batch for GpuBatch<'_> {
     fn advance(&mut self, traces: Option<&mut [Vec<u32>]>) -> Result<bool> {
-        const DISPATCHES_IN_A_MOMENT: u64 = 8;
-        if self.stepping.is_none() {
-            self.stepping = Some(self.prepare_steps(traces.is_some())?);
+        // Few enough that the caller can soon report progress or stop.
+        const DISPATCHES_IN_A_CALL: u64 = 8;
+        if self.step.is_none() {
+            self.step = Some(self.prepare_step(traces.is_some())?);
         }
-        let (step, hashes) = self.stepping.as_ref().expect("it has just been prepared");
-        // A generation is hashed before it is stepped.
+        let step = self.step.as_ref().expect("it has just been prepared");
+        // A generation is hashed before it is stepped, so tracing the last one takes one more turn.
         let end = self.stops.iter().max().unwrap_or(&0) + u64::from(traces.is_some());
-        let most = if traces.is_some() { 1 } else { DISPATCHES_IN_A_MOMENT };
-        let count = end.saturating_sub(self.generation).div_ceil(GENERATIONS).min(most);
-        self.gpu.run((0..count).map(|_| step))?;
+        // Each dispatch overwrites the traces of the one before.
+        let most_dispatches = if traces.is_some() { 1 } else { DISPATCHES_IN_A_CALL };
+        let dispatches = end.saturating_sub(self.generation).div_ceil(GENERATIONS).min(most_dispatches);
+        self.gpu.run(std::iter::repeat_n(&step.dispatch, dispatches as usize))?;
         if let Some(traces) = traces {
-            let hashes = self.gpu.download::<u32>(hashes)?;
+            let hashes = self.gpu.download::<u32>(&step.hashes)?;
             for ((trace, hashes), stop) in traces.iter_mut().zip(hashes.chunks(GENERATIONS as usize)).zip(&self.stops) {
-                trace.extend(hashes.iter().take((stop + 1).saturating_sub(self.generation) as usize));
+                let wanted = (stop + 1).saturating_sub(self.generation);
+                trace.extend(hashes.iter().take(wanted as usize));
             }
         }
-        self.generation += count * GENERATIONS;
+        self.generation += dispatches * GENERATIONS;
         Ok(self.generation >= end)
     }
 
     fn into_boards(self: Box<Self>) -> Result<Vec<Vec<Bitmap>>> {
-        let (words, bounds) = (self.gpu.download::<u64>(&self.cells)?, self.grid.bounds());
-        let (row_words, plane_words) = (2 * self.strips.texels as usize, 2 * self.strips.plane_texels() as usize);
-        let bitmap = |words: &[u64]| {
-            let mut bitmap = Bitmap::new(bounds);
-            for (y, row) in bounds.rows().zip(words.chunks(row_words)) {
-                (bounds.left..).step_by(64).zip(row).for_each(|(x, &bits)| bitmap.add_word(x, y, bits));
+        let words = self.gpu.download::<u64>(&self.cells)?;
+        let plane_words = WORDS_IN_A_TEXEL as usize * self.shape.plane_texels() as usize;
+        let mut boards = Vec::new();
+        for board in words.chunks(self.rule.planes * plane_words).take(self.stops.len()) {
+            let mut planes: Vec<_> = board.chunks(plane_words).map(|plane| self.bitmap(plane)).collect();
+            // The shader's first plane has only the live cells, and the host's has the dying ones too.
+            let (occupied, dying_planes) = planes.split_first_mut().expect("there is a first plane");
+            for dying in dying_planes {
+                occupied.combine(dying, |live, dying| live | dying);
             }
-            bitmap
-        };
-        let board = |words: &[u64]| {
-            let mut planes: Vec<_> = words.chunks(plane_words).map(bitmap).collect();
-            let (occupied, dying) = planes.split_first_mut().expect("there is a first plane");
-            dying.iter().for_each(|dying| occupied.combine(dying, |live, dying| live | dying));
-            planes
-        };
-        Ok(words.chunks(self.law.planes * plane_words).take(self.stops.len()).map(board).collect())
+            boards.push(planes);
+        }
+        Ok(boards)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Size;
+    use crate::gpu::{assert_mirrors, validate};
+    use crate::rule::Rule;
+    use rand::SeedableRng;
+    use wgpu::naga::valid::Capabilities;
+
+    #[test]
+    fn structs_mirror_the_shaders() {
+        assert_mirrors!(JobRecord { soup, generations_left }, "Job" in "batch.wgsl");
+    }
+
+    #[test]
+    fn the_shader_is_valid_wgsl_for_every_family_of_rule() {
+        let mut rules = Rule::one_of_each_family(&mut rand::rngs::StdRng::seed_from_u64(1));
+        rules.push(Rule::LIFE);
+        for rule in rules {
+            let compiled = Law::of(&rule);
+            for (width, height, edges) in [(1, 1, Edges::Wrap), (128, 256, Edges::Wrap), (100, 37, Edges::Dead)] {
+                let grid = Grid::new(Size::new(width, height).unwrap(), edges);
+                let label = format!("{rule} on {grid:?}");
+                let shape = Shape::of(&wgpu::Limits::default(), grid, compiled.planes).expect(&label);
+                for traces in [false, true] {
+                    validate(&label, &shape.source(grid, &compiled, false, traces), Capabilities::empty());
+                }
+            }
+        }
     }
 }

@@ -1,64 +1,133 @@
-//! The dispatches that refresh the tiles' halos.
+//! The dispatches that refresh the tiles' halos. `shaders/halo.wgsl` explains how.
 
-use super::passes::{DELIVER_HALO, DELIVER_TWISTED, FRAME_ROW, NOTE_OUTLINE, Pass, STAGE_HALO};
-use super::tiles::{Job, Tile, Tiles};
+use super::passes::Resource::{Destination, Source};
+use super::passes::{DISPATCH_WIDTH, Pass, SIDE_TEXELS};
+use super::tiles::{Job, Tiles};
 use crate::error::Result;
 use crate::gpu::Dispatch;
-use wgpu::BindingResource::{self, TextureView};
+use wgpu::BindingResource::TextureView;
 
+const STAGE: Pass<Halo> = Pass::new("halo.wgsl", "stage", &[Source, Destination], 0.5);
+const DELIVER: Pass<Halo> = Pass::new("halo.wgsl", "deliver", &[Source, Destination], 0.5);
+const DELIVER_TWISTED: Pass<Halo> = Pass::new("halo.wgsl", "deliver_twisted", &[Source, Destination], 0.5);
+const NOTE_OUTLINE: Pass<()> = Pass::new("outline.wgsl", "note_outline", &[Source], 0.5);
+
+/// The threads in a workgroup of each of these passes.
+const WORKGROUP: u32 = 64;
+
+/// Mirrors `Halo` in `shaders/halo.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Halo {
+    depth: i32,
+    before_origin: i32,
+    after_origin: i32,
+}
+
+/// The direction in which a pass looks for a tile's neighbours.
+#[derive(Clone, Copy)]
+enum Axis {
+    Across = 0,
+    Down = 1,
+}
+
+/// What a twisted grid needs to join its edges.
+struct Seams {
+    /// Room for the cells of the board's outline.
+    outline: wgpu::Buffer,
+    /// For each place just beyond the board, the index of the outline's cell that stands there.
+    sources: wgpu::Buffer,
+}
+
+impl Seams {
+    fn new(tiles: &Tiles) -> Result<Self> {
+        let layout = &tiles.layout;
+        let beyond = layout.bounds.grown(1).outline();
+        let sources: Vec<_> = beyond.map(|(x, y)| layout.grid.outline_index_beyond(x, y) as u32).collect();
+        Ok(Self {
+            outline: tiles.gpu.storage("outline", layout.bounds.outline_length() * size_of::<u32>() as u64)?,
+            sources: tiles.gpu.upload("seams", bytemuck::cast_slice(&sources), wgpu::BufferUsages::STORAGE)?,
+        })
+    }
+}
+
+/// The dispatches for when texture `current` of each pair holds the cells.
 pub(super) fn prepare(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
-    let (layout, mut dispatches) = (&tiles.layout, Vec::new());
-    let seams = layout.grid.is_twisted().then(|| seam_buffers(tiles)).transpose()?;
-    let seams: Vec<_> = seams.iter().flatten().map(wgpu::Buffer::as_entire_binding).collect();
-    for plane in (0..layout.planes).filter(|_| layout.needs_halos()) {
-        let along_axis = |pass: Pass, source: usize, axis: usize, more: &[BindingResource<'_>]| {
-            let jobs = tiles.tiles.iter().enumerate().map(|(index, tile)| {
-                let neighbours =
-                    [layout.beside(index), layout.above_and_below(index)][axis].map(|next| &tiles.tiles[next]);
-                let [before, after] = neighbours.map(|next| next.place.origin()[axis] as u32);
-                Job {
-                    plane,
-                    arguments: [layout.limits.halo as u32, before, after, 0],
-                    extras: [&neighbours.map(|next| TextureView(&next.textures[source])), more].concat(),
-                    workgroups: workgroups_for(frame_texels(tile, layout.limits.halo)),
-                    ..Job::new(tile, source, tile.place.owned)
-                }
-            });
-            tiles.prepare(pass, jobs)
-        };
-        if let Some(outline) = seams.first() {
-            let jobs = tiles.tiles.iter().map(|tile| Job {
+    let layout = &tiles.layout;
+    if !layout.needs_halos() {
+        return Ok(Vec::new());
+    }
+    let seams = if layout.grid.is_twisted() { Some(Seams::new(tiles)?) } else { None };
+    let mut dispatches = Vec::new();
+    for plane in 0..layout.planes {
+        dispatches.extend(tiles.prepare(&STAGE, border_jobs(tiles, current, plane, Axis::Across))?);
+        let mut deliveries = border_jobs(tiles, 1 - current, plane, Axis::Down);
+        if let Some(seams) = &seams {
+            let notes = tiles.tiles.iter().map(|tile| Job {
                 plane,
-                extras: vec![outline.clone()],
+                extras: vec![seams.outline.as_entire_binding()],
                 workgroups: workgroups_for(layout.bounds.outline_length()),
                 ..Job::new(tile, current, tile.place.owned)
             });
-            dispatches.extend(tiles.prepare(NOTE_OUTLINE, jobs)?);
+            dispatches.extend(tiles.prepare(&NOTE_OUTLINE, notes)?);
+            for job in &mut deliveries {
+                job.extras.extend([seams.outline.as_entire_binding(), seams.sources.as_entire_binding()]);
+            }
+            dispatches.extend(tiles.prepare(&DELIVER_TWISTED, deliveries)?);
+        } else {
+            dispatches.extend(tiles.prepare(&DELIVER, deliveries)?);
         }
-        dispatches.extend(along_axis(STAGE_HALO, current, 0, &[])?);
-        dispatches.extend(along_axis(
-            if seams.is_empty() { DELIVER_HALO } else { DELIVER_TWISTED },
-            1 - current,
-            1,
-            &seams,
-        )?);
     }
     Ok(dispatches)
 }
 
-/// Room for the board's outline, and the cell of it that stands at each place just beyond.
-fn seam_buffers(tiles: &Tiles) -> Result<[wgpu::Buffer; 2]> {
-    let (grid, bounds) = (tiles.layout.grid, tiles.layout.bounds);
-    let outline = tiles.gpu.storage("outline", 4 * bounds.outline_length())?;
-    let sources: Vec<_> = bounds.grown(1).outline().map(|(x, y)| grid.outline_index_beyond(x, y) as u32).collect();
-    Ok([outline, tiles.gpu.upload("seams", bytemuck::cast_slice(&sources), wgpu::BufferUsages::STORAGE)?])
+/// For each tile, a job over its border that also reads its two neighbours along `axis`.
+fn border_jobs(tiles: &Tiles, source: usize, plane: usize, axis: Axis) -> Vec<Job<'_, Halo>> {
+    let layout = &tiles.layout;
+    let mut jobs = Vec::new();
+    for (index, tile) in tiles.tiles.iter().enumerate() {
+        let neighbours = match axis {
+            Axis::Across => layout.beside(index),
+            Axis::Down => layout.above_and_below(index),
+        };
+        let [before, after] = neighbours.map(|neighbour| &tiles.tiles[neighbour]);
+        // Mirrors `border_texel` in `shaders/halo.wgsl`.
+        let border_texels =
+            2 * layout.limits.halo * tile.place.texels.width() + 2 * SIDE_TEXELS * tile.place.owned.height();
+        let job = Job {
+            plane,
+            extras: vec![TextureView(&before.textures[source]), TextureView(&after.textures[source])],
+            workgroups: workgroups_for(border_texels as u64),
+            ..Job::new(tile, source, tile.place.owned)
+        };
+        jobs.push(job.with(Halo {
+            depth: layout.limits.halo as i32,
+            before_origin: before.place.origin()[axis as usize],
+            after_origin: after.place.origin()[axis as usize],
+        }));
+    }
+    jobs
 }
 
+/// Mirrors `shaders/long_dispatch.wgsl`.
 fn workgroups_for(threads: u64) -> [u32; 2] {
-    [FRAME_ROW / 64, threads.div_ceil(FRAME_ROW.into()) as u32]
+    [DISPATCH_WIDTH / WORKGROUP, threads.div_ceil(DISPATCH_WIDTH.into()) as u32]
 }
 
-/// Mirrors `frame_texel` in `shaders/halo.wgsl`.
-fn frame_texels(tile: &Tile, halo: i64) -> u64 {
-    (2 * halo * tile.place.texels.width() + 4 * tile.place.owned.height()) as u64
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn structs_mirror_the_shaders() {
+        crate::gpu::assert_mirrors!(Halo { depth, before_origin, after_origin }, "Halo" in "halo.wgsl");
+    }
+
+    #[test]
+    fn passes_match_their_shaders() {
+        for pass in [STAGE, DELIVER, DELIVER_TWISTED] {
+            pass.check();
+        }
+        NOTE_OUTLINE.check();
+    }
 }

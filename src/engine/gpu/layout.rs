@@ -10,8 +10,19 @@ use crate::board::{AGE_PLANES, Edges, Grid, Rect};
 use crate::engine::even_part;
 use crate::gpu::Gpu;
 
+/// A texel holds two to the power of this many cells. Mirrored in `shaders/texel.wgsl`.
 pub(super) const TEXEL_SHIFT: u32 = 7;
 pub(super) const TEXEL_BYTES: u64 = 16;
+
+/// The cells in a word of a bitmap on the host.
+pub(super) const WORD_CELLS: i64 = 64;
+pub(super) const WORDS_IN_A_TEXEL: i64 = (1 << TEXEL_SHIFT) / WORD_CELLS;
+
+/// The texels that a texture has for its halo in each row: one at each end.
+const HALO_TEXELS: i64 = 2;
+
+/// The deepest that a halo can be, in cells.
+const DEEPEST_HALO: i64 = 64;
 
 /// Bounds on the shape of tiles.
 #[derive(Clone, Copy, Debug)]
@@ -22,7 +33,7 @@ pub(crate) struct TextureLimits {
     pub rows: i64,
     /// The most texels in all. It keeps one dispatch short, and a tile's population within 32 bits.
     pub texels: i64,
-    /// The generations between refreshes of the halo: at most 64.
+    /// The generations between refreshes of the halo: at most [`DEEPEST_HALO`].
     pub halo: i64,
 }
 
@@ -30,14 +41,28 @@ impl TextureLimits {
     pub fn of(gpu: &Gpu) -> Self {
         let limits = gpu.device.limits();
         let side = i64::from(limits.max_texture_dimension_2d);
-        let in_tens_of_milliseconds = match &gpu.adapter {
+        let texels_in_tens_of_milliseconds = match &gpu.adapter {
             adapter if adapter.is_discrete() => 1 << 24,
             adapter if adapter.is_software() => 1 << 20,
             _ => 1 << 22,
         };
-        let with_ages =
+        let texels_with_ages =
             limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / (AGE_PLANES as u64 * TEXEL_BYTES);
-        Self { columns: side, rows: side, texels: with_ages.min(in_tens_of_milliseconds) as i64, halo: 64 }
+        Self {
+            columns: side,
+            rows: side,
+            texels: texels_with_ages.min(texels_in_tens_of_milliseconds) as i64,
+            halo: DEEPEST_HALO,
+        }
+    }
+
+    fn for_one_plane(self, grid: Grid, planes: usize) -> Self {
+        let rows = self.rows / planes as i64;
+        // The halos above and below may take half of the rows.
+        let deepest = self.halo.min(rows / 4);
+        // The seams of a twisted grid are stitched at every generation.
+        let halo = if grid.is_twisted() { 1 } else { deepest };
+        Self { rows, texels: self.texels / planes as i64, halo, ..self }
     }
 }
 
@@ -48,7 +73,9 @@ pub(super) struct Layout {
     pub planes: usize,
     /// For one plane.
     pub limits: TextureLimits,
+    /// The tiles across the board.
     pub columns: usize,
+    /// The tiles down the board.
     pub rows: usize,
 }
 
@@ -70,15 +97,13 @@ impl Layout {
     pub fn new(grid: Grid, planes: usize, limits: TextureLimits) -> Self {
         // Lower tiles would be largely halo.
         const GOOD_HEIGHT: i64 = 8192;
-        let (rows, texels) = (limits.rows / planes as i64, limits.texels / planes as i64);
-        // The seams of a twisted grid are stitched at every generation.
-        let halo = if grid.is_twisted() { 1 } else { limits.halo.min(rows / 4) };
-        let (bounds, limits) = (grid.bounds(), TextureLimits { rows, texels, halo, ..limits });
+        let limits = limits.for_one_plane(grid, planes);
+        let bounds = grid.bounds();
         let parts = |length: i64, longest: i64| (length as u64).div_ceil(longest as u64) as i64;
         let texels = bounds.blocks(TEXEL_SHIFT, 0);
         let height = (bounds.height() + 2 * limits.halo).min(GOOD_HEIGHT).min(limits.rows);
-        let columns = parts(texels.width(), limits.columns.min(limits.texels / height) - 2);
-        let width = parts(texels.width(), columns) + 2;
+        let columns = parts(texels.width(), limits.columns.min(limits.texels / height) - HALO_TEXELS);
+        let width = parts(texels.width(), columns) + HALO_TEXELS;
         let rows = parts(bounds.height(), limits.rows.min(limits.texels / width) - 2 * limits.halo);
         Self { bounds, grid, planes, limits, columns: columns as usize, rows: rows as usize }
     }
@@ -107,7 +132,8 @@ impl Layout {
 
     /// The tiles to the west and east, wrapping round.
     pub fn beside(&self, tile: usize) -> [usize; 2] {
-        [self.columns - 1, 1].map(|step| tile - tile % self.columns + (tile + step) % self.columns)
+        let first_in_row = tile - tile % self.columns;
+        [self.columns - 1, 1].map(|step| first_in_row + (tile + step) % self.columns)
     }
 
     /// The tiles to the north and south, wrapping round.
@@ -122,7 +148,7 @@ impl Layout {
 
     /// The bytes of one bit plane of the whole board.
     pub fn plane_bytes(&self) -> u64 {
-        let width = self.bounds.blocks(TEXEL_SHIFT, 0).width() as u64 + 2 * self.columns as u64;
+        let width = self.bounds.blocks(TEXEL_SHIFT, 0).width() as u64 + HALO_TEXELS as u64 * self.columns as u64;
         width * self.pitch() as u64 * self.rows as u64 * TEXEL_BYTES
     }
 }
@@ -147,8 +173,8 @@ mod tests {
                 assert!(u32::try_from(owned.area()).is_ok(), "a tile's population");
                 assert!(i32::try_from(texels.area() * AGE_PLANES as u64).is_ok(), "an index into its ages");
                 assert_eq!(i64::from(places[tile].origin()[0]), owned.left - 128);
-                let [east, south] =
-                    [layout.beside(tile)[1], layout.above_and_below(tile)[1]].map(|next| places[next].owned);
+                let east = places[layout.beside(tile)[1]].owned;
+                let south = places[layout.above_and_below(tile)[1]].owned;
                 assert_eq!(((east.left - owned.right) % 524_288, east.top), (0, owned.top));
                 assert_eq!(((south.top - owned.bottom) % 524_288, south.left), (0, owned.left));
             }

@@ -1,12 +1,12 @@
 //! The GPU engine: bit-sliced compute shaders over ping-pong storage textures. `layout` explains how.
 
 pub(super) mod batch;
+mod circuit;
 mod halo;
 mod kernel;
 mod layout;
 mod observe;
 mod passes;
-mod source;
 mod stepper;
 mod tiles;
 mod transfer;
@@ -38,7 +38,8 @@ impl GpuConfig {
     }
 
     pub fn bytes_needed(&self, grid: Grid, rule: &Rule) -> u64 {
-        2 * rule.planes() as u64 * Layout::new(grid, rule.planes(), self.limits).plane_bytes()
+        const TEXTURES_A_TILE: u64 = 2;
+        TEXTURES_A_TILE * rule.planes() as u64 * Layout::new(grid, rule.planes(), self.limits).plane_bytes()
     }
 
     pub fn start(self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
@@ -50,7 +51,8 @@ impl GpuConfig {
 struct GpuEngine {
     tiles: Tiles,
     kernel: Kernel,
-    law: Law,
+    rule: Law,
+    /// The parity of the generation that the board is at.
     odd: bool,
     stepper: Stepper,
 }
@@ -58,13 +60,13 @@ struct GpuEngine {
 impl GpuEngine {
     fn new(config: GpuConfig, grid: Grid, rule: &Rule) -> Result<Self> {
         let tiles = Tiles::new(config.gpu, Layout::new(grid, rule.planes(), config.limits))?;
-        let law = Law::of(rule);
-        let stepper = Stepper::new(&tiles, config.kernel, &law)?;
-        Ok(Self { tiles, kernel: config.kernel, law, odd: false, stepper })
+        let rule = Law::of(rule);
+        let stepper = Stepper::new(&tiles, config.kernel, &rule)?;
+        Ok(Self { tiles, kernel: config.kernel, rule, odd: false, stepper })
     }
 
     fn prepare_steps(&mut self) -> Result<()> {
-        self.stepper = Stepper::new(&self.tiles, self.kernel, &self.law)?;
+        self.stepper = Stepper::new(&self.tiles, self.kernel, &self.rule)?;
         Ok(())
     }
 }
@@ -79,11 +81,11 @@ impl Engine for GpuEngine {
     }
 
     fn stride(&self) -> u64 {
-        self.stepper.depth
+        self.stepper.depth()
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.law = Law::of(rule);
+        self.rule = Law::of(rule);
         self.prepare_steps()
     }
 
@@ -107,12 +109,12 @@ impl Engine for GpuEngine {
     }
 
     fn fill(&mut self, soup: Soup) -> Result<()> {
-        self.stepper.halo_left = 0;
+        self.stepper.invalidate_halos();
         transfer::fill(&self.tiles, soup)
     }
 
     fn write(&mut self, planes: &[Bitmap]) -> Result<()> {
-        self.stepper.halo_left = 0;
+        self.stepper.invalidate_halos();
         transfer::write(&self.tiles, planes)
     }
 
@@ -121,14 +123,14 @@ impl Engine for GpuEngine {
     }
 
     fn population(&mut self) -> Result<u64> {
-        Ok(observe::survey(&self.tiles, false)?.population)
+        observe::population(&self.tiles)
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        observe::survey(&self.tiles, true)
+        observe::survey(&self.tiles)
     }
 
     fn frame(&mut self, view: View) -> Result<Frame> {
-        observe::frame(&self.tiles, view, self.law.states)
+        observe::frame(&self.tiles, view, self.rule.states)
     }
 }

@@ -1,74 +1,146 @@
 //! Counting a board on the device, so that only the results are copied back.
 
 use super::layout::TEXEL_SHIFT;
-use super::passes::{COUNT_LIVE, SUM_AGES, SURVEY, SURVEY_ROWS};
-use super::tiles::{Job, Tile, Tiles, workgroups_over};
+use super::passes::Resource::{Ages, Source};
+use super::passes::{PIECE_ROWS_SHIFT, Pass, SURVEY_ROWS};
+use super::tiles::{Job, Tiles, workgroups_over};
 use crate::board::{Frame, Rect, Shading, Survey, Tally, View};
 use crate::error::Result;
+use bytemuck::{Pod, Zeroable};
+
+const SURVEY: Pass<SurveyRequest> = Pass::new("survey.wgsl", "survey", &[Source], 12.0);
+const COUNT_LIVE: Pass<Blocks> = Pass::new("frame.wgsl", "count_live", &[Source], 8.0);
+const SUM_AGES: Pass<Blocks> = Pass::new("frame.wgsl", "sum_ages", &[Ages], 24.0);
+
+/// Mirrors `Request` in `shaders/survey.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct SurveyRequest {
+    result: u32,
+    is_thorough: u32,
+}
 
 /// Mirrors `Survey` in `shaders/survey.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct TileSurvey {
     population: u32,
     digest: [u32; 2],
     reach: [u32; 4],
 }
 
-/// Only the population is filled in unless `thorough`.
-pub(super) fn survey(tiles: &Tiles, thorough: bool) -> Result<Survey> {
-    let planes = if thorough { tiles.layout.planes } else { 1 };
-    let results = tiles.gpu.storage("survey", (planes * tiles.tiles.len() * size_of::<TileSurvey>()) as u64)?;
-    let jobs = tiles.jobs_in_all_planes(tiles.layout.bounds).take_while(|job| job.plane < planes);
-    let jobs = jobs.zip(0..).map(|(job, index)| {
+/// Mirrors `Blocks` in `shaders/frame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Blocks {
+    first: [i32; 2],
+    across: i32,
+    shift: u32,
+}
+
+/// Mirrors `Tally` in `shaders/frame.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct BlockTally {
+    live: u32,
+    survived: u32,
+}
+
+impl TileSurvey {
+    /// `owned` is the region that was surveyed.
+    fn to_survey(self, owned: Rect) -> Survey {
+        let [left, up, right, down] = self.reach.map(i64::from);
+        let bounds = Rect::spanning(owned.right - left..owned.left + right, owned.bottom - up..owned.top + down);
+        // Any cell reaches at least one column from the opposite side.
+        let has_cells = left > 0;
+        Survey { population: self.population.into(), bounds: has_cells.then_some(bounds), digest: self.digest }
+    }
+}
+
+pub(super) fn population(tiles: &Tiles) -> Result<u64> {
+    let parts = survey_tiles(tiles, tiles.jobs(tiles.layout.bounds).collect(), false)?;
+    Ok(parts.iter().map(|part| u64::from(part.population)).sum())
+}
+
+pub(super) fn survey(tiles: &Tiles) -> Result<Survey> {
+    let parts = survey_tiles(tiles, tiles.jobs_in_all_planes(tiles.layout.bounds).collect(), true)?;
+    let planes = parts.chunks(tiles.tiles.len()).map(|plane| {
+        let surveys = plane.iter().zip(&tiles.tiles).map(|(part, tile)| part.to_survey(tile.place.owned));
+        surveys.fold(Survey::default(), Survey::merge)
+    });
+    Ok(Survey::of_planes(planes))
+}
+
+/// A result for each job. It has only the population unless `is_thorough`.
+fn survey_tiles(tiles: &Tiles, jobs: Vec<Job<'_>>, is_thorough: bool) -> Result<Vec<TileSurvey>> {
+    let results = tiles.gpu.storage("survey", (jobs.len() * size_of::<TileSurvey>()) as u64)?;
+    let jobs = jobs.into_iter().zip(0..).map(|(job, result)| {
         let texels = job.region.blocks(TEXEL_SHIFT, 0);
         let threads = Rect::new(0, 0, texels.width(), texels.height() / SURVEY_ROWS + 1);
-        let extras = vec![results.as_entire_binding()];
-        Job { arguments: [index, thorough.into(), 0, 0], extras, workgroups: workgroups_over(threads), ..job }
+        let job = Job { extras: vec![results.as_entire_binding()], workgroups: workgroups_over(threads), ..job };
+        job.with(SurveyRequest { result, is_thorough: is_thorough.into() })
     });
-    tiles.run(SURVEY, jobs)?;
-    let of_tile = |(part, tile): (&TileSurvey, &Tile)| {
-        let (owned, [left, up, right, down]) = (tile.place.owned, part.reach.map(i64::from));
-        let bounds = Rect::spanning(owned.right - left..owned.left + right, owned.bottom - up..owned.top + down);
-        Survey { population: part.population.into(), bounds: (left > 0).then_some(bounds), digest: part.digest }
-    };
-    let of_plane = |parts: &[_]| parts.iter().zip(&tiles.tiles).map(of_tile).fold(Survey::default(), Survey::merge);
-    Ok(Survey::of_planes(tiles.gpu.download(&results)?.chunks(tiles.tiles.len()).map(of_plane)))
+    tiles.run(&SURVEY, jobs)?;
+    tiles.gpu.download(&results)
 }
 
 pub(super) fn frame(tiles: &Tiles, view: View, states: u16) -> Result<Frame> {
-    // The sum of ages in a larger block could pass 32 bits, so those are put together here.
+    // The sum of ages in a larger block could pass 32 bits, so larger blocks are put together on the host.
     const LARGEST_SHIFT: u32 = 12;
     const BLOCKS_AT_ONCE: i64 = 1 << 21;
     let mut tallies = vec![Tally::default(); view.blocks.area() as usize];
     if let Some(visible) = view.cells().intersection(tiles.layout.bounds) {
         let shift = view.shift.min(LARGEST_SHIFT);
+        let shift_on_host = view.shift - shift;
         for blocks in visible.blocks(shift, shift).pieces(BLOCKS_AT_ONCE) {
             let counts = count_blocks(tiles, View { blocks, shift })?;
-            for ((x, y), [live, survived]) in blocks.positions().zip(counts) {
-                let index = view.blocks.index_of(x >> (view.shift - shift), y >> (view.shift - shift));
-                tallies[index] += Tally { live: live.into(), survived: survived.into() };
+            for ((x, y), count) in blocks.positions().zip(counts) {
+                let index = view.blocks.index_of(x >> shift_on_host, y >> shift_on_host);
+                tallies[index] += Tally { live: count.live.into(), survived: count.survived.into() };
             }
         }
     }
     Ok(Frame::new(view, &tallies, Shading::new(states, tiles.has_ages())))
 }
 
-fn count_blocks(tiles: &Tiles, view: View) -> Result<Vec<[u32; 2]>> {
-    let counts = tiles.gpu.storage("tallies", view.blocks.area() * size_of::<[u32; 2]>() as u64)?;
-    // Mirrors `piece` in `shaders/frame.wgsl`.
-    let piece_shifts = (view.shift.min(TEXEL_SHIFT), view.shift.min(5));
+fn count_blocks(tiles: &Tiles, view: View) -> Result<Vec<BlockTally>> {
+    let tallies = tiles.gpu.storage("tallies", view.blocks.area() * size_of::<BlockTally>() as u64)?;
+    let blocks = Blocks {
+        first: [view.blocks.left as i32, view.blocks.top as i32],
+        across: view.blocks.width() as i32,
+        shift: view.shift,
+    };
     let jobs = || {
-        tiles.jobs_in_all_planes(view.cells()).map(|job| Job {
-            arguments: [view.blocks.left as u32, view.blocks.top as u32, view.blocks.width() as u32, view.shift],
-            extras: vec![counts.as_entire_binding()],
-            workgroups: workgroups_over(job.region.blocks(piece_shifts.0, piece_shifts.1)),
-            ..job
+        tiles.jobs_in_all_planes(view.cells()).map(|job| {
+            // Mirrors `piece` in `shaders/frame.wgsl`.
+            let pieces = job.region.blocks(view.shift.min(TEXEL_SHIFT), view.shift.min(PIECE_ROWS_SHIFT));
+            Job { extras: vec![tallies.as_entire_binding()], workgroups: workgroups_over(pieces), ..job }.with(blocks)
         })
     };
-    tiles.run(COUNT_LIVE, jobs())?;
+    tiles.run(&COUNT_LIVE, jobs())?;
     if tiles.has_ages() {
-        tiles.run(SUM_AGES, jobs())?;
+        tiles.run(&SUM_AGES, jobs())?;
     }
-    tiles.gpu.download(&counts)
+    tiles.gpu.download(&tallies)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::assert_mirrors;
+
+    #[test]
+    fn structs_mirror_the_shaders() {
+        assert_mirrors!(SurveyRequest { result, is_thorough }, "Request" in "survey.wgsl");
+        assert_mirrors!(TileSurvey { population, digest, reach }, "Survey" in "survey.wgsl");
+        assert_mirrors!(Blocks { first, across, shift }, "Blocks" in "frame.wgsl");
+        assert_mirrors!(BlockTally { live, survived }, "Tally" in "frame.wgsl");
+    }
+
+    #[test]
+    fn passes_match_their_shaders() {
+        SURVEY.check();
+        COUNT_LIVE.check();
+        SUM_AGES.check();
+    }
 }

@@ -1,72 +1,76 @@
-//! The compute passes, and how their shaders are put together.
+//! The compute passes over a tile.
 
 use crate::board::AGE_PLANES;
+use crate::gpu::Shader;
 
 /// The rows that a thread of the survey takes.
 pub(super) const SURVEY_ROWS: i64 = 64;
 
+/// A thread that tallies a frame takes at most two to the power of this many rows.
+pub(super) const PIECE_ROWS_SHIFT: u32 = 5;
+
 /// The threads in one row of a halo pass's dispatch.
-pub(super) const FRAME_ROW: u32 = 1024;
+pub(super) const DISPATCH_WIDTH: u32 = 1024;
 
-pub(super) const CIRCUIT: &str = include_str!("../../../shaders/circuit.wgsl");
-pub(super) const BATCH: &str = include_str!("../../../shaders/batch.wgsl");
+/// The texels at each end of a row that can hold halo cells.
+pub(super) const SIDE_TEXELS: i64 = 2;
 
-/// An entry point of a shader. It binds the tile's uniform and the resources that it `uses`.
-#[derive(Clone, Copy)]
-pub(super) struct Pass {
+/// An entry point of a shader that imports `shaders/tile.wgsl`.
+///
+/// `P` mirrors its uniform struct of parameters, and is `()` if it has none. Each pass is declared beside its `P`.
+pub(super) struct Pass<P> {
+    pub file: &'static str,
     pub entry: &'static str,
-    text: &'static str,
-    pub uses: &'static [Slot],
+    /// wgpu wants just the resources that the entry point uses.
+    pub uses: &'static [Resource],
     /// Its time for each texel, in generations.
     pub cost: f64,
+    parameters: std::marker::PhantomData<P>,
 }
 
-/// The bindings that `shaders/tile.wgsl` declares. A pass's own follow them.
+/// The tile's resources, numbered as `shaders/tile.wgsl` binds them.
 #[derive(Clone, Copy)]
-pub(super) enum Slot {
+pub(super) enum Resource {
     Source = 1,
     Destination = 2,
     Ages = 3,
 }
 
-macro_rules! pass {
-    ($name:ident: $file:literal, $entry:literal, [$($slot:ident),*], $cost:literal) => {
-        pub(super) const $name: Pass = Pass {
-            entry: $entry,
-            text: include_str!(concat!("../../../shaders/", $file)),
-            uses: &[$(Slot::$slot),*],
-            cost: $cost,
-        };
-    };
+pub(super) const TILE_BINDING: u32 = 0;
+pub(super) const PARAMETERS_BINDING: u32 = 4;
+pub(super) const FIRST_EXTRA_BINDING: u32 = 5;
+
+impl<P> Pass<P> {
+    pub const fn new(file: &'static str, entry: &'static str, uses: &'static [Resource], cost: f64) -> Self {
+        Self { file, entry, uses, cost, parameters: std::marker::PhantomData }
+    }
+
+    /// Its shader, with the constants that are the same for every board.
+    pub fn shader(&self) -> Shader {
+        Shader::new(self.file)
+            .set("AGE_PLANES", AGE_PLANES)
+            .set("SURVEY_ROWS", SURVEY_ROWS)
+            .set("PIECE_ROWS_SHIFT", PIECE_ROWS_SHIFT)
+            .set("DISPATCH_WIDTH", DISPATCH_WIDTH)
+            .set("SIDE_TEXELS", SIDE_TEXELS)
+    }
 }
 
-pass!(STEP: "step.wgsl", "advance_strips", [Source, Destination], 8.0);
-pass!(STAGE_HALO: "halo.wgsl", "stage", [Source, Destination], 0.5);
-pass!(DELIVER_HALO: "halo.wgsl", "deliver", [Source, Destination], 0.5);
-pass!(DELIVER_TWISTED: "halo.wgsl", "deliver_twisted", [Source, Destination], 0.5);
-pass!(NOTE_OUTLINE: "outline.wgsl", "note_outline", [Source], 0.5);
-pass!(FILL: "soup.wgsl", "fill", [Destination], 48.0);
-pass!(DOWNLOAD: "transfer.wgsl", "download", [Source], 8.0);
-pass!(UPLOAD: "transfer.wgsl", "upload", [Source, Destination], 8.0);
-pass!(COPY_BACK: "transfer.wgsl", "copy_back", [Source, Destination], 4.0);
-pass!(GROW_OLDER: "age.wgsl", "grow_older", [Source, Ages], 24.0);
-pass!(FORGET_AGES: "age.wgsl", "forget", [Source, Ages], 24.0);
-pass!(SURVEY: "survey.wgsl", "survey", [Source], 12.0);
-pass!(COUNT_LIVE: "frame.wgsl", "count_live", [Source], 8.0);
-pass!(SUM_AGES: "frame.wgsl", "sum_ages", [Ages], 24.0);
+#[cfg(test)]
+impl<P> Pass<P> {
+    /// Panics unless the assembled shader is valid, and has the entry point and parameters of the right size.
+    pub fn check(&self) {
+        self.check_source(self.entry, &self.shader().assemble(), wgpu::naga::valid::Capabilities::empty());
+    }
 
-impl Pass {
-    /// The whole shader: the constants that Rust shares with it, the common functions, and its own file.
-    pub fn source(&self) -> String {
-        let constants = format!(
-            "const AGE_PLANES = {AGE_PLANES};\nconst SURVEY_ROWS = {SURVEY_ROWS}u;\nconst FRAME_ROW = {FRAME_ROW}u;\n"
-        );
-        [
-            &constants,
-            include_str!("../../../shaders/tile.wgsl"),
-            include_str!("../../../shaders/threefry.wgsl"),
-            self.text,
-        ]
-        .join("\n")
+    pub fn check_source(&self, label: &str, source: &str, capabilities: wgpu::naga::valid::Capabilities) {
+        let module = crate::gpu::validate(label, source, capabilities);
+        assert!(module.entry_points.iter().any(|entry| entry.name == self.entry), "{label} has no entry point");
+        if size_of::<P>() > 0 {
+            let mut globals = module.global_variables.iter().map(|(_, global)| global);
+            let parameters = globals.find(|global| global.binding.is_some_and(|at| at.binding == PARAMETERS_BINDING));
+            let size = module.types[parameters.expect(label).ty].inner.size(module.to_ctx());
+            assert_eq!(size as usize, size_of::<P>(), "the parameters of {label}");
+        }
     }
 }

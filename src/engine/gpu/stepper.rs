@@ -2,7 +2,8 @@
 
 use super::halo;
 use super::kernel::Kernel;
-use super::passes::{GROW_OLDER, STEP};
+use super::passes::Pass;
+use super::passes::Resource::{Ages, Source};
 use super::tiles::{Job, Tiles};
 use crate::engine::Aging;
 use crate::error::Result;
@@ -10,82 +11,122 @@ use crate::gpu::Dispatch;
 use crate::rule::Law;
 use wgpu::BindingResource::TextureView;
 
+const GROW_OLDER: Pass<()> = Pass::new("age.wgsl", "grow_older", &[Source, Ages], 24.0);
+
 /// A list of dispatches for each value of [`Tiles::current`].
 type ForEitherTexture = [Vec<Dispatch>; 2];
 
 pub(super) struct Stepper {
-    pub depth: u64,
-    /// Each of these is for an even generation, and then for an odd one if that differs.
-    deep: Vec<ForEitherTexture>,
-    single: Vec<ForEitherTexture>,
+    deep: Steps,
+    single: Steps,
     refresh_halos: ForEitherTexture,
     grow_older: ForEitherTexture,
     /// The generations for which the halos are still good.
-    pub halo_left: u64,
+    halo_left: u64,
+}
+
+/// One kernel's dispatches.
+struct Steps {
+    depth: u64,
+    /// From an even generation, and then from an odd one if that differs.
+    phases: Vec<ForEitherTexture>,
 }
 
 impl Stepper {
-    pub fn new(tiles: &Tiles, kernel: Kernel, law: &Law) -> Result<Self> {
-        let kernel = kernel.suiting(law, tiles.layout.limits.halo as u32);
-        let either = |prepare: &dyn Fn(usize) -> Result<Vec<Dispatch>>| Ok([prepare(0)?, prepare(1)?]);
-        let each_phase = |kernel: Kernel| {
-            let phase = |phase| either(&|current| steps(tiles, current, kernel, law, phase == 1));
-            (0..law.phases.len()).map(phase).collect::<Result<_>>()
-        };
-        let mut stepper = Self {
-            depth: kernel.depth.into(),
-            deep: each_phase(kernel)?,
-            single: each_phase(kernel.single())?,
-            refresh_halos: either(&|current| halo::prepare(tiles, current))?,
-            grow_older: either(&|current| age_passes(tiles, current))?,
+    pub fn new(tiles: &Tiles, kernel: Kernel, rule: &Law) -> Result<Self> {
+        let kernel = kernel.suiting(rule, tiles.layout.limits.halo as u32);
+        let stepper = Self {
+            deep: Steps::new(tiles, kernel, rule)?,
+            single: Steps::new(tiles, kernel.single(), rule)?,
+            refresh_halos: for_either_texture(|current| halo::prepare(tiles, current))?,
+            grow_older: for_either_texture(|current| prepare_aging(tiles, current))?,
             halo_left: 0,
         };
         stepper.warm_up(tiles)?;
         Ok(stepper)
     }
 
-    /// Drivers put off compiling and clearing until first use. A sliver of each pass gets that done,
+    /// The generations in a pass of the deep kernel.
+    pub fn depth(&self) -> u64 {
+        self.deep.depth
+    }
+
+    /// To be called when cells change other than by a step.
+    pub fn invalidate_halos(&mut self) {
+        self.halo_left = 0;
+    }
+
+    /// Drivers put off compiling and clearing until first use. One workgroup of each step gets that done,
     /// and writes only the spare textures and the halos.
-    fn warm_up(&mut self, tiles: &Tiles) -> Result<()> {
+    fn warm_up(&self, tiles: &Tiles) -> Result<()> {
         tiles.gpu.run(&self.refresh_halos[tiles.current])?;
-        for dispatches in self.deep.iter_mut().chain(&mut self.single).map(|phase| &mut phase[tiles.current]) {
-            let whole: Vec<_> =
-                dispatches.iter_mut().map(|step| std::mem::replace(&mut step.workgroups, [1, 1])).collect();
-            tiles.gpu.run(&*dispatches)?;
-            dispatches.iter_mut().zip(whole).for_each(|(step, workgroups)| step.workgroups = workgroups);
+        for phase in self.deep.phases.iter().chain(&self.single.phases) {
+            let first_workgroups: Vec<_> = phase[tiles.current].iter().map(Dispatch::first_workgroup).collect();
+            tiles.gpu.run(&first_workgroups)?;
         }
         Ok(())
     }
 
+    /// `odd` is the parity of the generation that the board is at.
     pub fn advance(&mut self, tiles: &mut Tiles, mut odd: bool, mut generations: u64, aging: Aging) -> Result<()> {
-        let ages = aging == Aging::Track && tiles.has_ages();
+        let tracks_ages = aging == Aging::Track && tiles.has_ages();
+        // A long step has too many dispatches to list, so they are chosen as the device takes them.
         let passes = std::iter::from_fn(|| {
-            let deep = !ages && generations >= self.depth;
-            let (depth, steps) = if deep { (self.depth, &self.deep) } else { (1, &self.single) };
-            generations = generations.checked_sub(depth)?;
-            let mut refresh = &[][..];
-            if self.halo_left < depth {
-                (refresh, self.halo_left) = (&self.refresh_halos[tiles.current], tiles.layout.limits.halo as u64);
+            if generations == 0 {
+                return None;
             }
-            self.halo_left -= depth;
-            let step = &steps[usize::from(odd) % steps.len()][tiles.current];
-            odd ^= depth % 2 == 1;
+            let steps = if !tracks_ages && generations >= self.deep.depth { &self.deep } else { &self.single };
+            let mut refresh: &[Dispatch] = &[];
+            if self.halo_left < steps.depth {
+                refresh = &self.refresh_halos[tiles.current];
+                self.halo_left = tiles.layout.limits.halo as u64;
+            }
+            let step = steps.dispatches(odd, tiles.current);
+
+            generations -= steps.depth;
+            self.halo_left -= steps.depth;
+            odd ^= steps.depth % 2 == 1;
             tiles.current = 1 - tiles.current;
-            Some([refresh, step, if ages { &self.grow_older[tiles.current] } else { &[] }])
+
+            let grow_older: &[Dispatch] = if tracks_ages { &self.grow_older[tiles.current] } else { &[] };
+            Some(refresh.iter().chain(step).chain(grow_older))
         });
-        tiles.gpu.run(passes.flatten().flatten())
+        tiles.gpu.run(passes.flatten())
     }
 }
 
-fn steps(tiles: &Tiles, current: usize, kernel: Kernel, law: &Law, odd: bool) -> Result<Vec<Dispatch>> {
-    let jobs = tiles.tiles.iter().map(|tile| {
-        let (arguments, workgroups) = kernel.walk(tile.place.texels, tiles.gpu.adapter.info.subgroup_min_size);
-        Job { arguments, workgroups: [workgroups, 1], ..Job::new(tile, current, tile.place.owned) }
-    });
-    tiles.prepare_from(kernel.source(law, odd, tiles.layout.grid.edges), STEP, jobs)
+impl Steps {
+    fn new(tiles: &Tiles, kernel: Kernel, rule: &Law) -> Result<Self> {
+        let parities: &[bool] = if rule.alternates() { &[false, true] } else { &[false] };
+        let mut phases = Vec::new();
+        for &odd in parities {
+            let source = kernel.source(rule, odd, tiles.layout.grid.edges);
+            phases.push(for_either_texture(|current| prepare_step(tiles, current, kernel, &source))?);
+        }
+        Ok(Self { depth: kernel.depth.into(), phases })
+    }
+
+    fn dispatches(&self, odd: bool, current: usize) -> &[Dispatch] {
+        &self.phases[usize::from(odd) % self.phases.len()][current]
+    }
 }
 
-fn age_passes(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
+fn for_either_texture(prepare: impl Fn(usize) -> Result<Vec<Dispatch>>) -> Result<ForEitherTexture> {
+    Ok([prepare(0)?, prepare(1)?])
+}
+
+fn prepare_step(tiles: &Tiles, current: usize, kernel: Kernel, source: &str) -> Result<Vec<Dispatch>> {
+    let narrowest_subgroup = tiles.gpu.adapter.info.subgroup_min_size;
+    let jobs = tiles.tiles.iter().map(|tile| {
+        let strips = kernel.strips(tile.place.texels, narrowest_subgroup);
+        let workgroups = [kernel.workgroups(strips, narrowest_subgroup), 1];
+        Job { workgroups, ..Job::new(tile, current, tile.place.owned) }.with(strips)
+    });
+    tiles.prepare_from(source.into(), &kernel.pass(), jobs)
+}
+
+/// These follow a step, so the spare holds the generation before.
+fn prepare_aging(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
     if !tiles.has_ages() {
         return Ok(Vec::new());
     }
@@ -93,5 +134,10 @@ fn age_passes(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
         extras: vec![TextureView(&tile.textures[1 - current])],
         ..Job::new(tile, current, tile.place.owned)
     });
-    tiles.prepare(GROW_OLDER, jobs)
+    tiles.prepare(&GROW_OLDER, jobs)
+}
+
+#[test]
+fn passes_match_their_shaders() {
+    GROW_OLDER.check();
 }

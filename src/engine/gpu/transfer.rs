@@ -1,28 +1,72 @@
 //! Getting cells onto the device and off it, a bounded piece at a time.
 
-use super::layout::{TEXEL_BYTES, TEXEL_SHIFT};
-use super::passes::{COPY_BACK, DOWNLOAD, FILL, FORGET_AGES, UPLOAD};
+use super::layout::{TEXEL_BYTES, TEXEL_SHIFT, WORD_CELLS, WORDS_IN_A_TEXEL};
+use super::passes::Pass;
+use super::passes::Resource::{Ages, Destination, Source};
 use super::tiles::{Job, Tiles};
 use crate::board::{Bitmap, Rect, Soup};
 use crate::error::Result;
+use bytemuck::{Pod, Zeroable};
+
+const FILL: Pass<SoupUniform> = Pass::new("fill.wgsl", "fill", &[Destination], 48.0);
+const DOWNLOAD: Pass<Window> = Pass::new("transfer.wgsl", "download", &[Source], 8.0);
+const UPLOAD: Pass<Window> = Pass::new("transfer.wgsl", "upload", &[Source, Destination], 8.0);
+const COPY_BACK: Pass<()> = Pass::new("transfer.wgsl", "copy_back", &[Source, Destination], 4.0);
+const FORGET_AGES: Pass<Forgetting> = Pass::new("age.wgsl", "forget", &[Source, Ages], 24.0);
 
 const TEXELS_AT_ONCE: i64 = 1 << 20;
 
-pub(super) fn fill(tiles: &Tiles, soup: Soup) -> Result<()> {
-    let arguments = |plane| if plane == 0 { bytemuck::cast([soup.seed(), soup.threshold()]) } else { [0; 4] };
-    let board = tiles.layout.bounds;
-    tiles.run(
-        FILL,
-        tiles.jobs_in_all_planes(board).map(|job| Job {
-            source: 1 - job.source,
-            arguments: arguments(job.plane),
-            ..job
-        }),
-    )?;
-    if tiles.has_ages() {
-        tiles.run(FORGET_AGES, tiles.jobs(board).map(|job| Job { arguments: [1, 0, 0, 0], ..job }))?;
+/// Mirrors `Soup` in `shaders/soup.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct SoupUniform {
+    seed: [u32; 2],
+    threshold: u32,
+    is_full: u32,
+}
+
+impl SoupUniform {
+    const EMPTY: Self = Self { seed: [0; 2], threshold: 0, is_full: 0 };
+
+    pub fn of(soup: Soup) -> Self {
+        Self {
+            seed: [soup.seed() as u32, (soup.seed() >> u32::BITS) as u32],
+            threshold: soup.threshold() as u32,
+            is_full: (soup.threshold() > u32::MAX.into()).into(),
+        }
     }
-    Ok(())
+}
+
+#[cfg(test)]
+impl crate::gpu::Scalars for SoupUniform {
+    const SCALAR: wgpu::naga::Scalar = wgpu::naga::Scalar::U32;
+}
+
+/// Mirrors `Window` in `shaders/transfer.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Window {
+    left: i32,
+    top: i32,
+    across: i32,
+}
+
+/// Mirrors `Forgetting` in `shaders/age.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Forgetting {
+    includes_live: u32,
+}
+
+pub(super) fn fill(tiles: &Tiles, soup: Soup) -> Result<()> {
+    let board = tiles.layout.bounds;
+    let jobs = tiles.jobs_in_all_planes(board).map(|job| {
+        // A soup has no dying cells.
+        let cells = if job.plane == 0 { SoupUniform::of(soup) } else { SoupUniform::EMPTY };
+        job.reversed().with(cells)
+    });
+    tiles.run(&FILL, jobs)?;
+    forget_ages(tiles, board, Forgetting { includes_live: 1 })
 }
 
 pub(super) fn write(tiles: &Tiles, planes: &[Bitmap]) -> Result<()> {
@@ -32,14 +76,11 @@ pub(super) fn write(tiles: &Tiles, planes: &[Bitmap]) -> Result<()> {
             let cells = planes.get(plane);
             let words: Vec<_> = piece.words().map(|(x, y)| cells.map_or(0, |cells| cells.word(x, y))).collect();
             let rows = tiles.gpu.upload("rows", bytemuck::cast_slice(&words), wgpu::BufferUsages::STORAGE)?;
-            tiles.run(UPLOAD, piece.jobs(tiles, plane, &rows))?;
+            tiles.run(&UPLOAD, piece.jobs(tiles, plane, &rows))?;
         }
-        tiles.run(COPY_BACK, tiles.jobs_in_all_planes(piece.cells).map(|job| Job { source: 1 - job.source, ..job }))?;
+        tiles.run(&COPY_BACK, tiles.jobs_in_all_planes(piece.cells).map(Job::reversed))?;
     }
-    if tiles.has_ages() {
-        tiles.run(FORGET_AGES, tiles.jobs(rect))?;
-    }
-    Ok(())
+    forget_ages(tiles, rect, Forgetting { includes_live: 0 })
 }
 
 pub(super) fn read(tiles: &Tiles, rect: Rect) -> Result<Vec<Bitmap>> {
@@ -47,11 +88,20 @@ pub(super) fn read(tiles: &Tiles, rect: Rect) -> Result<Vec<Bitmap>> {
     for piece in Piece::all_of(rect) {
         let rows = tiles.gpu.storage("rows", piece.texels.area() * TEXEL_BYTES)?;
         for (plane, cells) in planes.iter_mut().enumerate() {
-            tiles.run(DOWNLOAD, piece.jobs(tiles, plane, &rows))?;
-            piece.words().zip(tiles.gpu.download(&rows)?).for_each(|((x, y), bits)| cells.add_word(x, y, bits));
+            tiles.run(&DOWNLOAD, piece.jobs(tiles, plane, &rows))?;
+            for ((x, y), bits) in piece.words().zip(tiles.gpu.download(&rows)?) {
+                cells.add_word(x, y, bits);
+            }
         }
     }
     Ok(planes)
+}
+
+fn forget_ages(tiles: &Tiles, rect: Rect, forgetting: Forgetting) -> Result<()> {
+    if tiles.has_ages() {
+        tiles.run(&FORGET_AGES, tiles.jobs(rect).map(|job| job.with(forgetting)))?;
+    }
+    Ok(())
 }
 
 /// The part of a transfer that one buffer holds.
@@ -68,15 +118,41 @@ impl Piece {
         })
     }
 
-    /// The position of each 64-bit word of the buffer.
+    /// The position of the first cell of each word of the buffer.
     fn words(&self) -> impl Iterator<Item = (i64, i64)> {
-        Rect::spanning(2 * self.texels.left..2 * self.texels.right, self.texels.rows())
-            .positions()
-            .map(|(x, y)| (64 * x, y))
+        let columns = WORDS_IN_A_TEXEL * self.texels.left..WORDS_IN_A_TEXEL * self.texels.right;
+        Rect::spanning(columns, self.texels.rows()).positions().map(|(column, y)| (WORD_CELLS * column, y))
     }
 
-    fn jobs<'a>(&self, tiles: &'a Tiles, plane: usize, rows: &'a wgpu::Buffer) -> impl Iterator<Item = Job<'a>> {
-        let arguments = [self.texels.left << TEXEL_SHIFT, self.texels.top, self.texels.width(), 0].map(|n| n as u32);
-        tiles.jobs(self.cells).map(move |job| Job { plane, arguments, extras: vec![rows.as_entire_binding()], ..job })
+    fn jobs<'a>(&self, tiles: &'a Tiles, plane: usize, rows: &'a wgpu::Buffer) -> Vec<Job<'a, Window>> {
+        let window = Window {
+            left: (self.texels.left << TEXEL_SHIFT) as i32,
+            top: self.texels.top as i32,
+            across: self.texels.width() as i32,
+        };
+        let job = |job| Job { plane, extras: vec![rows.as_entire_binding()], ..job }.with(window);
+        tiles.jobs(self.cells).map(job).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::assert_mirrors;
+
+    #[test]
+    fn structs_mirror_the_shaders() {
+        assert_mirrors!(SoupUniform { seed, threshold, is_full }, "Soup" in "soup.wgsl");
+        assert_mirrors!(Window { left, top, across }, "Window" in "transfer.wgsl");
+        assert_mirrors!(Forgetting { includes_live }, "Forgetting" in "age.wgsl");
+    }
+
+    #[test]
+    fn passes_match_their_shaders() {
+        FILL.check();
+        DOWNLOAD.check();
+        UPLOAD.check();
+        COPY_BACK.check();
+        FORGET_AGES.check();
     }
 }

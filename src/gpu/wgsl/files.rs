@@ -1,0 +1,34 @@
+//! The files of `shaders/` that the assembler can use, built into the program.
+
+macro_rules! files {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../../../shaders/", $name))),)*]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "age.wgsl",
+    "batch.wgsl",
+    "fill.wgsl",
+    "frame.wgsl",
+    "generated/circuit.wgsl",
+    "halo.wgsl",
+    "long_dispatch.wgsl",
+    "outline.wgsl",
+    "planes.wgsl",
+    "row_cells.wgsl",
+    "row_sums.wgsl",
+    "soup.wgsl",
+    "step.wgsl",
+    "step_lanes.wgsl",
+    "step_ring.wgsl",
+    "survey.wgsl",
+    "texel.wgsl",
+    "threefry.wgsl",
+    "tile.wgsl",
+    "transfer.wgsl",
+];
+
+pub(super) fn text_of(file: &str) -> Option<&'static str> {
+    FILES.iter().find(|(name, _)| *name == file).map(|(_, text)| *text)
+}
