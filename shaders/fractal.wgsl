@@ -1,4 +1,4 @@
-// The escape time of f(z) = z/2 + (5z/2 + 1) sin²(πz/2). Mirrors src/collatz/fractal, in f32.
+// The escape time of f(z) = z/2 + (5z/2 + 1) sin²(πz/2). Mirrors crates/collatz/src/fractal, in f32.
 
 const STOPS = 32;
 const PI = 3.14159265359;
@@ -7,7 +7,7 @@ const PI = 3.14159265359;
 const FARTHEST_IMAGINARY = 8.0;
 const TRAP = 0.1;
 
-// Mirrors Uniforms in src/collatz/fractal/shader.rs.
+// Mirrors Uniforms in crates/collatz/src/fractal/shader.rs.
 struct View {
     stops: array<vec4f, STOPS>,
     background: vec4f,
@@ -77,7 +77,7 @@ fn escape(start: vec2f) -> vec2f {
     return vec2f(f32(steps), f32(steps - 1u) + saturate((level.y - level.x) / max(level.z - level.x, 1e-6)));
 }
 
-// Mirrors shade in src/collatz/fractal/plate.rs.
+// Mirrors shade in crates/collatz/src/fractal/plate.rs.
 fn shade(count: f32) -> vec3f {
     const STEPS_A_SWEEP = 5.0;
     let sweeps = max(count - 1.5, 0.0) / STEPS_A_SWEEP;

@@ -1,4 +1,4 @@
-// Draws a frame in the window, coloured by density and age. Mirrors src/render/picture.rs.
+// Draws a frame in the window, coloured by density and age. Mirrors crates/pictures/src/picture.rs.
 
 // Mirrors Placement in src/viewer/life/present.rs. Positions are in the window's pixels.
 struct Placement {

@@ -1,14 +1,15 @@
 //! What `scripts/fuzz` runs. Each target takes any bytes, and panics only if it has found a fault.
 
-use crate::analysis::sweep::{Densities, Seeds, Shard};
-use crate::board::GridRule;
-use crate::collatz::{Start, Viewport};
-use crate::format::{Choices, checkpoint};
-use crate::numbers::{parse_bytes, parse_count, parse_density};
-use crate::render::ImageSize;
-use crate::simulation::{FileKind, Framing};
-use crate::{EngineKind, Pattern, Setup, Size};
+use crate::engine::choice::Resources;
+use crate::simulation::{FileKind, Framing, Setup};
+use crate::studies::sweep::{Densities, Seeds, Shard};
 use std::path::Path;
+use teem_collatz::{Start, Viewport};
+use teem_core::board::{GridRule, Size};
+use teem_core::numbers::{parse_bytes, parse_count, parse_density};
+use teem_engines::EngineKind;
+use teem_formats::{Choices, Pattern, checkpoint};
+use teem_pictures::ImageSize;
 
 /// Runs the target of that name.
 pub fn run(target: &str, bytes: &[u8]) {
@@ -22,7 +23,7 @@ pub fn run(target: &str, bytes: &[u8]) {
     }
 }
 
-fn read(bytes: &[u8]) -> crate::Result<Pattern> {
+fn read(bytes: &[u8]) -> teem_core::error::Result<Pattern> {
     Pattern::read(bytes, Path::new("input"), Choices::default())
 }
 
@@ -32,7 +33,9 @@ fn patterns(bytes: &[u8]) {
         Ok(pattern) => pattern,
         Err(error) => return assert!(error.to_string().lines().count() == 1, "{error}"),
     };
-    let setup = Setup::new().pattern(pattern).engine(EngineKind::Cpu).memory(4 << 20).threads(1);
+    let resources =
+        Resources { engine: EngineKind::Cpu, memory: Some(4 << 20), threads: Some(1), ..Resources::default() };
+    let setup = Setup { pattern: Some(pattern), resources, ..Setup::default() };
     let Ok(mut simulation) = setup.start() else { return };
     let mut saved = Vec::new();
     if simulation.write(&mut saved, FileKind::Checkpoint, Framing::default()).is_ok() {

@@ -19,34 +19,21 @@
 // The viewer is the only user of much that edits a board. The default build still finds dead code.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
-mod analysis;
+mod api;
 mod bench;
-mod board;
 #[doc(hidden)]
 pub mod cli;
-mod collatz;
 mod engine;
-mod error;
-mod format;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
 mod gpu;
-mod numbers;
-mod render;
-mod rule;
 mod simulation;
+mod studies;
 #[cfg(feature = "viewer")]
 mod viewer;
 
-pub use board::{Edges, Pattern, Size};
-pub use engine::EngineKind;
-pub use error::{Error, Result};
+pub use api::{Error, Pattern, Result, Rule, Setup, Simulation, Size};
 pub use num_bigint::{BigInt, BigUint};
-pub use rule::Rule;
-pub use simulation::{Bounds, Setup, Simulation, Summary};
-
-/// Quadtrees recurse once for each of up to thousands of levels.
-fn with_a_deep_stack() -> std::thread::Builder {
-    std::thread::Builder::new().stack_size(64 << 20)
-}
+pub use teem_core::board::{Bounds, Edges, Summary};
+pub use teem_engines::EngineKind;

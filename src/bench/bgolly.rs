@@ -1,12 +1,12 @@
 //! Timing Golly's command-line program on the same soup.
 
 use super::{SEED, generations_for};
-use crate::board::Size;
-use crate::error::{Error, Result};
-use crate::{Edges, Setup};
+use crate::simulation::Setup;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use teem_core::board::{Edges, Size};
+use teem_core::error::{Error, Remedy, Result};
 
 /// bgolly takes minutes and gigabytes to load a larger soup.
 pub(crate) const MOST_CELLS: u64 = 1 << 28;
@@ -25,7 +25,8 @@ impl SavedSoup {
     pub fn new(size: Size) -> Result<Self> {
         let file = tempfile::NamedTempFile::with_suffix(".rle");
         let file = file.map_err(|cause| Error::file("write", std::env::temp_dir(), cause))?.into_temp_path();
-        Setup::new().size(size).seed(SEED).edges(Edges::Infinite).start()?.save(&file)?;
+        let soup = Setup { size: Some(size), seed: Some(SEED), edges: Some(Edges::Infinite), ..Setup::default() };
+        soup.start()?.save(&file)?;
         Ok(Self { file, size })
     }
 
@@ -47,11 +48,12 @@ pub(super) fn time(file: &Path, algorithm: &str, generations: u64) -> Result<(f6
         let start = Instant::now();
         match command.args(["-i", &generations.max(1).to_string()]).arg(file).output() {
             Ok(output) if output.status.success() => Ok((start.elapsed().as_secs_f64(), output.stdout)),
-            Ok(output) => Err(Error::Device(format!("bgolly failed ({}): leave it out with --no-peer", output.status))),
+            Ok(output) => Err(Error::device(format!("bgolly failed ({})", output.status)).with(Remedy::LeaveOutPeer)),
             Err(cause) => Err(Error::file("run", "bgolly", cause)),
         }
     };
-    let ((loading, _), (seconds, printed)) = (run(0)?, run(generations)?);
+    let (loading, _) = run(0)?;
+    let (seconds, printed) = run(generations)?;
     let population = String::from_utf8_lossy(&printed).split_whitespace().last().unwrap_or_default().replace(',', "");
     Ok(((seconds - loading).max(1e-6), population))
 }

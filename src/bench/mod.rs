@@ -4,15 +4,16 @@ pub(crate) mod bgolly;
 pub(crate) mod plane;
 pub(crate) mod sweep;
 
-use crate::board::{Edges, Grid, Size, Soup};
-use crate::engine::cpu::CpuConfig;
 use crate::engine::gpu::GpuConfig;
-use crate::engine::memory::Budget;
-use crate::engine::reference::Reference;
-use crate::engine::{Aging, Engine, EngineKind};
-use crate::error::{Error, Result};
-use crate::rule::Rule;
 use std::time::{Duration, Instant};
+use teem_core::board::{Edges, Grid, Size, Soup};
+use teem_core::error::{Error, Result};
+use teem_core::rule::Rule;
+use teem_engines::conformance::first_wrong_cell;
+use teem_engines::cpu::CpuConfig;
+use teem_engines::memory::Budget;
+use teem_engines::reference::Reference;
+use teem_engines::{Aging, Engine, EngineKind};
 
 /// Both programs get this much.
 pub(crate) const MEMORY: u64 = 4 << 30;
@@ -47,7 +48,9 @@ impl Contender {
 
     fn start_soup(&self, grid: Grid, rule: &Rule, memory: Option<u64>) -> Result<Box<dyn Engine>> {
         let mut engine = match self {
-            Self::Gpu(config) => config.clone().start(grid, rule, &mut Budget::of_gpu(&config.gpu.adapter, memory)),
+            Self::Gpu(config) => {
+                config.clone().start(grid, rule, &mut Budget::of_gpu(config.gpu.adapter.own_memory(), memory))
+            }
             Self::Cpu(config) => config.start(grid, rule, &mut Budget::of_host(memory)),
         }?;
         engine.fill(Soup::new(0.5, SEED)?)?;
@@ -58,18 +61,20 @@ impl Contender {
     pub fn check(&self, rule: &Rule, edges: Edges) -> Result<()> {
         const GENERATIONS: u64 = 101;
         let grid = Grid::new(Size::new(1531, 97)?, edges);
-        let (mut engine, mut reference) = (self.start_soup(grid, rule, None)?, Reference::new(grid, rule));
+        let mut engine = self.start_soup(grid, rule, None)?;
+        let mut reference = Reference::new(grid, rule);
         reference.fill(Soup::new(0.5, SEED)?)?;
         reference.advance(GENERATIONS, Aging::Skip)?;
         engine.advance(GENERATIONS, Aging::Skip)?;
-        if engine.read(grid.bounds())? != reference.read(grid.bounds())? {
-            return Err(self.gave_wrong_cells());
+        match first_wrong_cell(&engine.read(grid.bounds())?, &reference.read(grid.bounds())?) {
+            Some(difference) => Err(self.gave_wrong_cells(rule, grid, GENERATIONS, &difference)),
+            None => Ok(()),
         }
-        Ok(())
     }
 
-    fn gave_wrong_cells(&self) -> Error {
-        Error::Device(format!("{} gave wrong cells: please report this, with `teem devices`", self.device()))
+    fn gave_wrong_cells(&self, rule: &Rule, grid: Grid, generation: u64, difference: &str) -> Error {
+        let place = format!("under {rule} on {} at generation {generation}", grid.size);
+        Error::device(format!("{} gave wrong cells {place} ({difference}): please report this", self.device()))
     }
 
     /// The seconds that the best of several runs takes, after a warm-up.
@@ -77,7 +82,8 @@ impl Contender {
         const ENOUGH: Duration = Duration::from_millis(500);
         let mut engine = self.start_soup(grid, rule, memory)?;
         engine.advance(engine.stride(), Aging::Skip)?;
-        let (first_start, mut best) = (Instant::now(), Duration::MAX);
+        let first_start = Instant::now();
+        let mut best = Duration::MAX;
         while first_start.elapsed() < ENOUGH {
             let start = Instant::now();
             engine.advance(generations_for(grid.size), Aging::Skip)?;

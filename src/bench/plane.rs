@@ -2,9 +2,13 @@
 
 use super::MEMORY;
 use super::bgolly::{self, SavedSoup};
-use crate::error::{Error, Result};
-use crate::{EngineKind, Pattern, Setup, Size};
+use crate::engine::choice::Resources;
+use crate::simulation::Setup;
 use std::path::{Path, PathBuf};
+use teem_core::board::Size;
+use teem_core::error::{Error, Result};
+use teem_engines::EngineKind;
+use teem_formats::Pattern;
 
 /// Files of the collection, and the power of two of their generations.
 const PATTERNS: [(&str, u32); 10] = [
@@ -45,7 +49,8 @@ impl Race {
         });
         let soups = [1_000, 10_000].map(|generations| {
             let soup = SavedSoup::new(Size::square(2048))?;
-            let (name, file) = ("2048x2048 soup".into(), soup.path().into());
+            let name = "2048x2048 soup".into();
+            let file = soup.path().into();
             Ok(Self { name, generations, peer: "QuickLife", engine: EngineKind::Auto, file, _soup: Some(soup) })
         });
         patterns.into_iter().chain(soups).collect()
@@ -53,15 +58,16 @@ impl Race {
 
     /// teem's seconds and bgolly's. It fails if their populations differ.
     pub fn run(&self, threads: Option<usize>) -> Result<[f64; 2]> {
-        let setup = Setup::new().pattern(Pattern::open(&self.file)?).engine(self.engine).memory(MEMORY);
-        let setup = threads.into_iter().fold(setup, Setup::threads);
+        let resources = Resources { engine: self.engine, threads, memory: Some(MEMORY), ..Resources::default() };
+        let setup = Setup { pattern: Some(Pattern::open(&self.file)?), resources, ..Setup::default() };
         let mut simulation = setup.start()?;
         simulation.advance(self.generations)?;
-        let (seconds, population) = (simulation.stepping_time().as_secs_f64(), simulation.population()?.to_string());
+        let seconds = simulation.stepping_time().as_secs_f64();
+        let population = simulation.population()?.to_string();
         drop(simulation);
         let (peer_seconds, peer_population) = bgolly::time(&self.file, self.peer, self.generations)?;
         if population != peer_population {
-            return Err(Error::Device(format!(
+            return Err(Error::device(format!(
                 "{} ends with {population} cells, but with {peer_population} in bgolly: please report this",
                 self.name
             )));

@@ -1,15 +1,15 @@
 //! Timing a sweep of small boards, with its soups and digests.
 
 use super::Contender;
-use crate::analysis::sweep::{Finished, Runner, Sweep};
-use crate::board::{Edges, Grid, Size};
-use crate::engine::EngineKind;
 use crate::engine::batcher::Batcher;
 use crate::engine::choice::Resources;
-use crate::error::{Error, Result};
-use crate::rule::Rule;
+use crate::studies::sweep::{Finished, Runner, Sweep};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
+use teem_core::board::{Edges, Grid, Size};
+use teem_core::error::{Error, Result};
+use teem_core::rule::Rule;
+use teem_engines::EngineKind;
 
 pub(crate) const SIZE: Size = Size::square(256);
 pub(crate) const GENERATIONS: u64 = 5000;
@@ -44,12 +44,14 @@ impl Contender {
             Ok::<_, Error>(first.into_inner())
         };
         // This is also the warm-up.
-        if run(Some(&batcher), capacity, 11)? != run(None, 1, 11)? {
-            return Err(self.gave_wrong_cells());
+        const CHECKED: u64 = 11;
+        if run(Some(&batcher), capacity, CHECKED)? != run(None, 1, CHECKED)? {
+            return Err(self.gave_wrong_cells(rule, grid, CHECKED, "a batch's digest differs"));
         }
         // Enough rounds that starting the threads does not count. A software driver is slow enough with one.
         let runs = capacity * batcher.workers() * if batcher.kind() == EngineKind::Cpu { 4 } else { 1 };
-        let (first_start, mut best) = (Instant::now(), Duration::MAX);
+        let first_start = Instant::now();
+        let mut best = Duration::MAX;
         while first_start.elapsed() < ENOUGH {
             let start = Instant::now();
             run(Some(&batcher), runs, GENERATIONS)?;

@@ -1,11 +1,13 @@
 //! The options that describe a board, which the viewer and `run` share.
 
-use crate::board::GridRule;
 use crate::engine::choice::Resources;
-use crate::format::{Choices, is_apgcode};
-use crate::numbers::{parse_bytes, parse_density};
-use crate::{Edges, EngineKind, Error, Pattern, Result, Setup, Size};
+use crate::simulation::Setup;
 use std::path::{Path, PathBuf};
+use teem_core::board::{Edges, GridRule, Size};
+use teem_core::error::{Error, Result};
+use teem_core::numbers::{parse_bytes, parse_density};
+use teem_engines::EngineKind;
+use teem_formats::{Choices, Pattern, is_apgcode};
 
 #[derive(Clone, clap::Args)]
 pub(super) struct BoardOptions {
@@ -75,7 +77,7 @@ pub(super) fn load_pattern(name: &Path, choices: Choices<'_>) -> Result<Pattern>
     }
     if name.try_exists().is_ok_and(|exists| !exists) {
         let name = name.display();
-        return Err(Error::Pattern(format!(
+        return Err(Error::pattern(format!(
             "there is no file or built-in pattern named {name}: check the path, or see `teem patterns`"
         )));
     }

@@ -1,13 +1,13 @@
 //! `teem devices`
 
 use super::say;
-use crate::Result;
 use crate::engine::choice::automatic_adapter;
-use crate::engine::cpu::CpuConfig;
-use crate::engine::simd::SimdLevel;
 use crate::gpu::Adapter;
-use crate::numbers::in_units;
 use std::process::ExitCode;
+use teem_core::error::Result;
+use teem_core::numbers::in_units;
+use teem_engines::cpu::CpuConfig;
+use teem_engines::simd::SimdLevel;
 
 pub(super) fn run() -> Result<ExitCode> {
     let adapters = Adapter::all();

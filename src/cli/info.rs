@@ -2,12 +2,12 @@
 
 use super::board::load_pattern;
 use super::report::Report;
-use crate::Result;
-use crate::board::GridRule;
-use crate::format::Choices;
-use crate::numbers::parse_bytes;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use teem_core::board::GridRule;
+use teem_core::error::Result;
+use teem_core::numbers::parse_bytes;
+use teem_formats::Choices;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -1,27 +1,27 @@
 //! The command line. It is public only so that the binary can call it.
 
+mod advice;
 mod bench;
 mod board;
 mod checkpoints;
 mod collatz;
 mod devices;
-mod film;
 mod info;
 mod interrupt;
+mod logging;
 mod outputs;
 mod patterns;
-mod recorders;
 mod report;
 mod run;
-mod series;
 mod sweep;
-mod target;
 mod view;
 
-use crate::Error;
 use clap::{CommandFactory, Parser, Subcommand};
-use std::io::{self, BufWriter, Write};
+use std::ffi::OsString;
+use std::io::Write;
 use std::process::ExitCode;
+use teem_core::error::{Error, ErrorKind, Result};
+use teem_core::platform::files::write_standard_output;
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -41,6 +41,9 @@ struct Arguments {
     command: Option<Command>,
     #[command(flatten)]
     board: board::BoardOptions,
+    /// Say which engine, adapter and kernel are chosen, and why; -vv adds detail, and wgpu's messages
+    #[arg(short, long, action = clap::ArgAction::Count, global = true)]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
@@ -72,7 +75,7 @@ enum Command {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     crate::gpu::silence_handled_panics();
-    let arguments = match Arguments::try_parse() {
+    let arguments = match Arguments::try_parse_from(with_the_command_first(std::env::args_os().collect())) {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
             // clap follows the cause and its tips with a summary of the usage.
@@ -83,6 +86,7 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
+    logging::start(arguments.verbose);
     let outcome = match arguments.command.unwrap_or(Command::View(arguments.board)) {
         // Some systems allow a window only on the main thread.
         Command::View(board) => view::run(board),
@@ -96,41 +100,49 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.unwrap_or_else(|error| {
-        complain(&error);
-        if matches!(error, Error::Invalid(_)) { BAD_USAGE } else { FAILED }.into()
+        complain_of(&error);
+        if error.kind() == ErrorKind::Invalid { BAD_USAGE } else { FAILED }.into()
     })
 }
 
-fn print_completions(shell: clap_complete::Shell) -> crate::Result<ExitCode> {
+/// Any option before a command would make that the name of a pattern for the viewer, and people write `teem -v run`.
+fn with_the_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_verbose = |word: &&OsString| ["-v", "-vv", "-vvv", "--verbose"].iter().any(|flag| word == flag);
+    let command = 1 + words.iter().skip(1).take_while(is_verbose).count();
+    if words.get(command).is_some_and(|word| Arguments::command().find_subcommand(word).is_some()) {
+        words[1..=command].rotate_right(1);
+    }
+    words
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "teem", &mut script);
     say(String::from_utf8_lossy(&script).trim_end()).map(|()| ExitCode::SUCCESS)
 }
 
-fn on_a_deep_stack(work: impl FnOnce() -> crate::Result<ExitCode> + Send + 'static) -> crate::Result<ExitCode> {
-    let thread = crate::with_a_deep_stack()
+fn on_a_deep_stack(work: impl FnOnce() -> Result<ExitCode> + Send + 'static) -> Result<ExitCode> {
+    let thread = teem_core::platform::threads::with_a_deep_stack()
         .spawn(work)
-        .map_err(|cause| Error::Memory(format!("cannot start a thread: {cause}")))?;
+        .map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?;
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Prints an error, with its advice in terms of options.
+fn complain_of(error: &Error) {
+    complain(error.message(advice::word));
 }
 
 /// Prints one line to standard error.
 fn complain(message: impl ToString) {
-    let words = message.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    let _ = writeln!(std::io::stderr(), "teem: {words}");
+    let _ = writeln!(std::io::stderr(), "teem: {}", one_line(&message.to_string()));
+}
+
+fn one_line(message: &str) -> String {
+    message.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Prints to standard output. A reader that has gone away is no failure.
-fn say(text: impl std::fmt::Display) -> crate::Result<()> {
-    print(|out| writeln!(out, "{text}")).map(drop)
-}
-
-/// Writes to standard output, and returns whether anyone is still reading.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> crate::Result<bool> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Ok(()) => Ok(true),
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(false),
-        Err(cause) => Err(Error::file("write", "standard output", cause)),
-    }
+fn say(text: impl std::fmt::Display) -> Result<()> {
+    write_standard_output(|out| writeln!(out, "{text}")).map(drop)
 }

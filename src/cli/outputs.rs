@@ -1,14 +1,11 @@
 //! What `teem run` writes, and where.
 
-use super::film::FilmRecorder;
-use super::recorders::Recorder;
-use super::target::Target;
-use crate::board::Rect;
-use crate::error::quoted;
-use crate::render::{HIGHEST_FPS, ImageSize, Palette, USUAL_FPS};
-use crate::simulation::{Facts, FileKind, Framing};
-use crate::{Error, Result};
-use std::path::PathBuf;
+use crate::simulation::{FileKind, Framing};
+use crate::studies::run::Target;
+use std::path::{Path, PathBuf};
+use teem_core::board::Rect;
+use teem_core::error::{Error, Result, quoted};
+use teem_pictures::{HIGHEST_FPS, ImageSize, Palette, USUAL_FPS};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -30,7 +27,7 @@ pub(super) struct OutputOptions {
     palette: Palette,
     /// A film's frames a second
     #[arg(long, value_name = "N", default_value_t = USUAL_FPS, value_parser = clap::value_parser!(u8).range(1..=i64::from(HIGHEST_FPS)))]
-    fps: u8,
+    pub fps: u8,
 }
 
 /// It also takes the `bounds` of the JSON as they are printed.
@@ -42,7 +39,7 @@ fn parse_region(text: &str) -> Result<Rect> {
         {
             Ok(Rect::new(x, y, width, height))
         }
-        _ => Err(Error::Invalid(format!(
+        _ => Err(Error::invalid(format!(
             "{} is not a region: write X,Y,W,H, as in -100,-50,200,100, with W and H from 1 and nothing past 2^60",
             quoted(text)
         ))),
@@ -51,13 +48,11 @@ fn parse_region(text: &str) -> Result<Rect> {
 
 impl OutputOptions {
     pub fn targets(&self) -> Result<Vec<Target>> {
-        let targets: Vec<_> = self.output.iter().map(|path| Target::new(path, self.format)).collect::<Result<_>>()?;
+        let targets: Vec<_> = self.output.iter().map(|path| self.target(path)).collect::<Result<_>>()?;
         if self.format.is_some_and(|format| targets.iter().all(|target| target.kind != format)) {
-            Err(Error::Invalid("--format contradicts the names of the outputs: drop it, or add -o -".into()))
+            Err(Error::invalid("--format contradicts the names of the outputs: drop it, or add -o -"))
         } else if self.region.is_some() && targets.iter().all(|target| target.kind.is_pattern()) {
-            Err(Error::Invalid(
-                "--region needs a .png, .gif, .mp4 or .npy output: pattern files hold the whole board".into(),
-            ))
+            Err(Error::invalid("--region needs a .png, .gif, .mp4 or .npy output: pattern files hold the whole board"))
         } else {
             Ok(targets)
         }
@@ -67,19 +62,11 @@ impl OutputOptions {
         Framing { size: self.image_size, palette: self.palette, region: self.region }
     }
 
-    /// Fails now if a target cannot take this board. The films are taken out of `targets`, and started.
-    pub fn prepare(&self, targets: &mut Vec<Target>, facts: &Facts) -> Result<Vec<Box<dyn Recorder>>> {
-        let mut films: Vec<Box<dyn Recorder>> = Vec::new();
-        for target in std::mem::take(targets) {
-            target.kind.check(facts)?;
-            self.framing().check(target.kind, facts.grid)?;
-            match target.kind {
-                FileKind::Film(kind) => {
-                    films.push(Box::new(FilmRecorder::start(target, kind, facts.grid, self.framing(), self.fps)?))
-                }
-                _ => targets.push(target),
-            }
+    fn target(&self, path: &Path) -> Result<Target> {
+        if path == "-" {
+            let kind = self.format.ok_or_else(|| Error::invalid("-o - needs a format, as in --format rle"))?;
+            return Ok(Target { path: None, kind });
         }
-        Ok(films)
+        Target::file(path, FileKind::of(path).or_else(|error| self.format.ok_or(error))?)
     }
 }

@@ -1,9 +1,9 @@
 //! `teem patterns`
 
 use super::say;
-use crate::Result;
-use crate::format::builtin::BUILTINS;
 use std::process::ExitCode;
+use teem_core::error::Result;
+use teem_formats::builtin::BUILTINS;
 
 pub(super) fn run() -> Result<ExitCode> {
     for group in BUILTINS.chunk_by(|a, b| a.kind() == b.kind()) {

@@ -1,13 +1,16 @@
 //! A result, for people and as JSON. The JSON keys are kept for good.
 
 use super::say;
-use crate::analysis::Outcome;
-use crate::analysis::census::Census;
-use crate::numbers::{counted, grouped};
-use crate::{BigUint, Bounds, Result, Simulation, Summary};
+use crate::simulation::Simulation;
+use crate::studies::Outcome;
+use crate::studies::census::Census;
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Map, Value, json};
 use std::io::Write;
+use teem_core::board::{Bounds, Summary};
+use teem_core::error::Result;
+use teem_core::numbers::{counted, grouped};
 
 #[derive(Default)]
 pub(super) struct Report {
@@ -23,12 +26,12 @@ impl Report {
     /// People are not shown a field that has no `text`.
     pub fn with(mut self, key: &str, value: impl Into<Value>, text: Option<String>) -> Self {
         self.object.insert(key.into(), value.into());
-        // A file's own words must not be able to steer the terminal.
+        // Control characters from a file must not reach the terminal.
         self.lines.extend(text.map(|text| format!("{key:<11} {}", text.replace(char::is_control, " "))));
         self
     }
 
-    pub fn with_summary(self, Summary { rule, generation, population, bounds, digest }: &Summary) -> Self {
+    pub fn with_summary(self, Summary { rule, generation, population, bounds, digest, .. }: &Summary) -> Self {
         let bounds = bounds.as_ref().map(|Bounds { x, y, width, height }| [x, y, width, height]);
         let place = bounds.map(|[x, y, width, height]| format!("{width}x{height} at {x},{y}"));
         self.with("rule", &**rule, Some(rule.clone()))
@@ -39,7 +42,8 @@ impl Report {
     }
 
     pub fn with_run(self, simulation: &Simulation, generations: BigUint) -> Self {
-        let (seed, seconds) = (simulation.seed(), simulation.stepping_time().as_secs_f64());
+        let seed = simulation.facts().seed;
+        let seconds = simulation.stepping_time().as_secs_f64();
         let pace = generations.to_f64().unwrap_or(f64::MAX) / seconds;
         let rate = if pace.is_finite() {
             format!(", at {} a second", simulation.facts().grid.describe_rate(pace))
@@ -47,7 +51,8 @@ impl Report {
             String::new()
         };
         let speed = (generations.bits() > 0).then(|| format!("{seconds:.3}{rate}"));
-        let (engine, device) = (simulation.engine().to_string(), simulation.device());
+        let engine = simulation.engine().to_string();
+        let device = simulation.device();
         self.with("seed", seed, seed.map(|seed| seed.to_string()))
             .with("engine", &*engine, Some(engine.clone()))
             .with("device", &*device, Some(device.clone()))
@@ -55,7 +60,8 @@ impl Report {
     }
 
     pub fn with_outcome(self, outcome: &Outcome) -> Self {
-        let (kind, period) = (outcome.kind(), outcome.period());
+        let kind = outcome.kind();
+        let period = outcome.period();
         let mut object = json!({"kind": kind, "since": outcome.since().map(exact), "period": period});
         if let Outcome::Spaceship { displacement: (dx, dy), .. } = outcome {
             object["displacement"] = json!([exact(dx), exact(dy)]);
@@ -66,7 +72,8 @@ impl Report {
     /// `None` is a census that was interrupted, or failed.
     pub fn with_census(self, census: Option<&Census>) -> Self {
         let Some(census) = census else { return self.with("census", Value::Null, None) };
-        let (objects, remainder) = (census.objects(), census.remainder());
+        let objects = census.objects();
+        let remainder = census.remainder();
         let known = census.entries.iter().map(|entry| (Some(&entry.apgcode), entry.name, entry.count));
         let unknown = remainder.is_some().then_some((None, Some("unclassified"), census.unclassified_groups));
         let entries = known
@@ -77,7 +84,9 @@ impl Report {
         let mut report = self.with("census", entries.collect::<Value>(), Some(heading));
         let name_width = census.entries.iter().filter_map(|entry| entry.name).map(str::len).max().unwrap_or(0);
         report.lines.extend(census.entries.iter().map(|entry| {
-            let (count, share, name) = (grouped(entry.count), entry.share(objects), entry.name.unwrap_or(""));
+            let count = grouped(entry.count);
+            let share = entry.share(objects);
+            let name = entry.name.unwrap_or("");
             format!("{count:>11} {share:>7}  {name:<name_width$}  {}", entry.apgcode)
         }));
         report

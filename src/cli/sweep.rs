@@ -2,20 +2,20 @@
 
 use super::board::ResourceOptions;
 use super::report::Report;
-use super::{complain, interrupt, print};
-use crate::analysis::sweep::{Atlas, Densities, Finished, Runner, Seeds, Shard, Sweep, Table, density_plot};
-use crate::board::GridRule;
+use super::{complain, complain_of, interrupt};
 use crate::engine::choice::Resources;
-use crate::format::output::{check_writable, is_same_file};
-use crate::numbers::{grouped, parse_count};
-use crate::render::Palette;
-use crate::render::plot::PlotKind;
-use crate::{Edges, Error, Result, Setup, Size};
+use crate::simulation::Setup;
+use crate::studies::sweep::{Densities, Seeds, Shard, Sweep, SweepJob, SweepObserver};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Mutex;
-use std::time::Instant;
+use std::sync::atomic::{AtomicBool, Ordering};
+use teem_core::board::{Edges, GridRule, Size};
+use teem_core::error::{Error, Result};
+use teem_core::numbers::{grouped, parse_count};
+use teem_core::platform::files::{check_writable, is_same_file, write_standard_output};
+use teem_pictures::Palette;
+use teem_pictures::plot::PlotKind;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -69,20 +69,21 @@ pub(super) struct Options {
 
 fn parse_generations(text: &str) -> Result<u64> {
     let generations = u64::try_from(parse_count(text)?).ok().filter(|&generations| generations <= 1 << 62);
-    generations.ok_or_else(|| Error::Invalid("a sweep goes to generation 2^62 at most".into()))
+    generations.ok_or_else(|| Error::invalid("a sweep goes to generation 2^62 at most"))
 }
 
 impl Options {
     fn sweep(&self) -> Result<Sweep> {
         let on_its_board = |rule: &GridRule| {
-            let setup = Setup { rule: Some(rule.clone()), size: self.size, edges: self.edges, ..Setup::new() };
+            let setup = Setup { rule: Some(rule.clone()), size: self.size, edges: self.edges, ..Setup::default() };
             setup.snapshot().map(|start| (start.facts.rule, start.facts.grid))
         };
         let rules = self.rule.iter().map(on_its_board).collect::<Result<Vec<_>>>()?;
         let densities = self.density.iter().flat_map(|list| &list.0).copied().collect();
         let seeds = self.seeds.iter().flat_map(|list| &list.0).copied().collect();
         let mut sweep = Sweep::new(rules, densities, seeds, self.generations)?;
-        (sweep.until_stable, sweep.shard) = (self.until_stable, self.shard.unwrap_or(Shard::WHOLE));
+        sweep.until_stable = self.until_stable;
+        sweep.shard = self.shard.unwrap_or(Shard::WHOLE);
         Ok(sweep)
     }
 
@@ -105,68 +106,80 @@ impl Options {
             }
             _ => return self.plot.iter().chain(&self.atlas).try_for_each(|path| check_writable(path)),
         };
-        Err(Error::Invalid(mistake.into()))
+        Err(Error::invalid(mistake))
     }
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
     options.check_outputs()?;
-    let (sweep, resources) = (&options.sweep()?, &Resources::from(options.resources.clone()));
-    sweep.grids().try_for_each(|grid| resources.check(grid))?;
-    let atlas = options.atlas.as_ref().map(|_| Atlas::new(sweep, options.palette)).transpose()?;
-    interrupt::catch(|| ());
-    let table = Table::open(sweep, options.table())?;
-    let resumed = table.endings().iter().flatten().count();
-    // The file holds no cells, so the atlas needs its runs again.
-    let is_due = |&number: &usize| table.endings()[number].is_none() || atlas.iter().any(|atlas| atlas.shows(number));
-    let numbers: Vec<_> = (0..sweep.runs()).filter(is_due).collect();
-
-    let (progress, start) = (progress_bar(numbers.len()), Instant::now());
-    let results = Mutex::new((table, Vec::new()));
-    let take = |mut finished: Vec<Finished>| {
-        progress.inc(finished.len() as u64);
-        let (table, portraits) = &mut *results.lock().expect("no holder panics");
-        portraits.extend(finished.iter_mut().filter_map(|run| Some((run.number, run.portrait.take()?))));
-        table.add(finished.into_iter().map(|run| (run.number, run.ending)))
+    let sweep = &options.sweep()?;
+    let job = SweepJob {
+        sweep,
+        table: options.table(),
+        plot: options.plot.as_deref().and_then(|path| Some((path, PlotKind::of(path)?))),
+        atlas: options.atlas.as_deref().map(|path| (path, options.palette)),
     };
-    let go_on = &|| !interrupt::has_come();
-    let means = Runner { sweep, resources, atlas: atlas.as_ref(), go_on, take: &take }.run(&numbers);
-    let seconds = start.elapsed().as_secs_f64();
-    progress.finish_and_clear();
-
-    let (mut table, portraits) = results.into_inner().expect("no holder panics");
-    let kept = if options.table().is_some() { table.close() } else { print(|out| table.write(out)).map(drop) };
-    let means = means.and_then(|means| kept.map(|()| means))?;
-    let plot = options.plot.iter().filter_map(|path| Some((path, PlotKind::of(path)?)));
-    let plot = plot.map(|(path, kind)| density_plot(sweep, table.endings()).save(path, kind)).next();
-    let sheet = atlas.zip(options.atlas.as_ref());
-    let sheet = sheet.map(|(atlas, path)| atlas.sheet(sweep, table.endings(), portraits).save(path));
-    let failures = plot.into_iter().chain(sheet).filter_map(Result::err).map(complain).count();
-
-    let (rows, (engine, device)) = (table.endings().iter().flatten().count(), means.engine.unzip());
-    if options.table().is_some() {
-        let counts =
-            [("runs", sweep.runs()), ("resumed", resumed), ("finished", rows - resumed), ("batched", means.batched)];
-        let engine = engine.map(|engine| engine.to_string());
-        (counts
-            .into_iter()
-            .fold(Report::default(), |report, (key, count)| report.with(key, count, Some(grouped(count)))))
-        .with("engine", engine.clone(), engine)
-        .with("device", device.clone(), device)
-        .with("seconds", seconds, Some(format!("{seconds:.3}")))
-        .print(options.json)?;
+    interrupt::catch(|| ());
+    let terminal = Terminal::new();
+    let swept = job.make(&Resources::from(options.resources.clone()), &terminal);
+    terminal.bar.finish_and_clear();
+    let swept = swept?;
+    if options.table().is_none() {
+        write_standard_output(|out| swept.table.write(out))?;
     }
-    if !go_on() {
+    let means = swept.means?;
+
+    let rows = swept.table.rows();
+    if options.table().is_some() {
+        let mut report = Report::default();
+        let finished = rows - swept.resumed;
+        for (key, count) in
+            [("runs", sweep.runs()), ("resumed", swept.resumed), ("finished", finished), ("batched", means.batched)]
+        {
+            report = report.with(key, count, Some(grouped(count)));
+        }
+        let (engine, device) = means.engine.map(|(engine, device)| (engine.to_string(), device)).unzip();
+        let seconds = swept.time.as_secs_f64();
+        report
+            .with("engine", engine.clone(), engine)
+            .with("device", device.clone(), device)
+            .with("seconds", seconds, Some(format!("{seconds:.3}")))
+            .print(options.json)?;
+    }
+    if interrupt::has_come() {
         let way_on = if options.table().is_some() { ": the same command makes the rest" } else { "" };
         complain(format!("interrupted with {} of {} runs made{way_on}", grouped(rows), grouped(sweep.runs())));
     }
-    Ok(interrupt::exit_status(failures > 0))
+    Ok(interrupt::exit_status(terminal.has_failed.into_inner()))
 }
 
-/// It draws only on a terminal.
-fn progress_bar(runs: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} runs  {eta} left");
-    let bar = ProgressBar::new(runs as u64).with_style(style.expect("the template is valid"));
-    bar.tick();
-    bar
+/// Shows a sweep's progress and failures, and stops it on an interrupt.
+struct Terminal {
+    /// It draws only on a terminal.
+    bar: ProgressBar,
+    has_failed: AtomicBool,
+}
+
+impl Terminal {
+    fn new() -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} runs  {eta} left");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        Self { bar, has_failed: AtomicBool::new(false) }
+    }
+}
+
+impl SweepObserver for Terminal {
+    fn go_on(&self) -> bool {
+        !interrupt::has_come()
+    }
+
+    fn progress(&self, made: usize, due: usize) {
+        self.bar.set_length(due as u64);
+        self.bar.set_position(made as u64);
+    }
+
+    fn fail(&self, error: Error) {
+        self.has_failed.store(true, Ordering::Relaxed);
+        self.bar.suspend(|| complain_of(&error));
+    }
 }

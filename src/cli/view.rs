@@ -1,8 +1,8 @@
 //! `teem view`
 
 use super::board::BoardOptions;
-use crate::Result;
 use std::process::ExitCode;
+use teem_core::error::Result;
 
 #[cfg(feature = "viewer")]
 pub(super) fn run(board: BoardOptions) -> Result<ExitCode> {
@@ -16,10 +16,10 @@ pub(super) fn collatz() -> Result<ExitCode> {
 
 #[cfg(not(feature = "viewer"))]
 pub(super) fn collatz() -> Result<ExitCode> {
-    Err(crate::Error::Invalid("this teem was built without the viewer: see `teem collatz --help`".into()))
+    Err(teem_core::error::Error::invalid("this teem was built without the viewer: see `teem collatz --help`"))
 }
 
 #[cfg(not(feature = "viewer"))]
 pub(super) fn run(_: BoardOptions) -> Result<ExitCode> {
-    Err(crate::Error::Invalid("this teem was built without the viewer: use `teem run`".into()))
+    Err(teem_core::error::Error::invalid("this teem was built without the viewer: use `teem run`"))
 }

@@ -1,12 +1,13 @@
 //! The engines that run batches, and their conformance with the reference.
 
-use super::batch::{Batch, Job};
-use super::cpu::{self, CpuConfig};
-use super::{EngineKind, gpu};
-use crate::board::Grid;
-use crate::error::Result;
+use super::gpu;
 use crate::gpu::Gpu;
-use crate::rule::Law;
+use teem_core::board::Grid;
+use teem_core::error::Result;
+use teem_core::rule::CompiledRule;
+use teem_engines::EngineKind;
+use teem_engines::batch::{Batch, Job};
+use teem_engines::cpu::{self, CpuConfig};
 
 /// What runs batches.
 #[derive(Clone)]
@@ -52,10 +53,10 @@ impl Batcher {
     }
 
     /// There are from one job to as many as the capacity.
-    pub fn start<'a>(&self, grid: Grid, law: &'a Law, jobs: &[Job]) -> Result<Box<dyn Batch + 'a>> {
+    pub fn start<'a>(&self, grid: Grid, compiled: &'a CompiledRule, jobs: &[Job]) -> Result<Box<dyn Batch + 'a>> {
         match self {
-            Self::Cpu(config) => cpu::batch::start(config.level, grid, law, jobs),
-            Self::Gpu(gpu) => gpu::batch::start(gpu, grid, law, jobs),
+            Self::Cpu(config) => cpu::batch::start(config.level, grid, compiled, jobs),
+            Self::Gpu(gpu) => gpu::batch::start(gpu, grid, compiled, jobs),
         }
     }
 }
@@ -63,15 +64,15 @@ impl Batcher {
 #[cfg(test)]
 pub(crate) mod tests {
     use super::*;
-    use crate::board::{Bitmap, Edges, Size, Soup};
-    use crate::engine::reference::Reference;
-    use crate::engine::simd::SimdLevel;
-    use crate::engine::{Aging, Engine};
     use crate::gpu::Adapter;
-    use crate::rule::Rule;
     use rand::SeedableRng;
     use rand::rngs::StdRng;
     use std::collections::HashMap;
+    use teem_core::board::{Bitmap, Edges, Size, Soup};
+    use teem_core::rule::Rule;
+    use teem_engines::reference::Reference;
+    use teem_engines::simd::SimdLevel;
+    use teem_engines::{Aging, Engine};
 
     /// The GPU, and one thread at each SIMD level.
     pub fn every_batcher() -> Vec<Batcher> {
@@ -82,7 +83,7 @@ pub(crate) mod tests {
 
     fn check(batchers: &[Batcher], rule: &Rule, (width, height, edges): (u64, u64, Edges), stops: &[u64]) {
         let grid = Grid::new(Size::new(width, height).unwrap(), edges);
-        let law = Law::of(rule);
+        let compiled = CompiledRule::of(rule);
         let soups =
             [0.5, 0.3, 0.0, 1.0].into_iter().cycle().zip(1 << 40..).map(|(p, seed)| Soup::new(p, seed).unwrap());
         let jobs: Vec<_> = soups.zip(stops).map(|(soup, &generations)| Job { soup, generations }).collect();
@@ -98,11 +99,11 @@ pub(crate) mod tests {
         let histories: Vec<_> = jobs.iter().map(history).collect();
         for batcher in batchers {
             let label = format!("{rule} on {grid:?}, by {}", batcher.device());
-            let capacity = batcher.capacity(grid, law.planes, u64::MAX).expect(&label);
+            let capacity = batcher.capacity(grid, compiled.planes, u64::MAX).expect(&label);
             for (jobs, histories) in jobs.chunks(capacity).zip(histories.chunks(capacity)) {
                 let mut traces = vec![Vec::new(); jobs.len()];
                 for is_traced in [false, true] {
-                    let mut batch = batcher.start(grid, &law, jobs).unwrap();
+                    let mut batch = batcher.start(grid, &compiled, jobs).unwrap();
                     while !batch.advance(is_traced.then_some(&mut traces)).unwrap() {}
                     let expected = histories.iter().map(|history| history.last().unwrap());
                     assert!(batch.into_boards().unwrap().iter().eq(expected), "cells differ: {label}");

@@ -1,15 +1,19 @@
 //! Which engine runs a job.
 
-use super::cpu::CpuConfig;
 use super::gpu::{GpuConfig, tuning};
-use super::memory::Budget;
-use super::reference::Reference;
-use super::{Engine, EngineKind};
-use crate::board::Grid;
-use crate::error::{Error, Result};
 use crate::gpu::{Adapter, Gpu};
-use crate::rule::Rule;
 use std::sync::{Arc, OnceLock};
+use teem_core::board::Grid;
+use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_core::rule::Rule;
+use teem_engines::bounded::Bounded;
+use teem_engines::cpu::CpuConfig;
+use teem_engines::memory::Budget;
+use teem_engines::plane::{EngineSource, Plane};
+use teem_engines::reference::Reference;
+use teem_engines::simd::SimdLevel;
+use teem_engines::world::World;
+use teem_engines::{Engine, EngineKind};
 
 /// What a simulation may run on.
 #[derive(Clone, Debug, Default)]
@@ -42,16 +46,13 @@ impl Resources {
         match self.asked_for() {
             EngineKind::Gpu => _ = self.open_gpu()?,
             engine if self.adapter.is_some() => {
-                return Err(Error::Invalid(format!(
-                    "--adapter names a GPU, but --engine {engine} uses none: drop one of them"
-                )));
+                let error = Error::invalid(format!("an adapter is named, but the {engine} engine uses none"));
+                return Err(error.with(Remedy::Drop(&[Setting::Adapter, Setting::Engine])));
             }
             _ => {}
         }
         if self.asked_for() == EngineKind::Hashlife && !grid.is_plane() {
-            return Err(Error::Invalid(
-                "--engine hashlife runs only on the plane: use --edges infinite, or another engine".into(),
-            ));
+            return Err(hashlife_needs_the_plane());
         }
         Ok(())
     }
@@ -65,22 +66,40 @@ impl Resources {
         }
     }
 
+    /// An empty world. `generations` is how far the job is known to go.
+    pub fn start_world(&self, grid: Grid, rule: &Rule, generations: Option<f64>) -> Result<Box<dyn World>> {
+        self.check(grid)?;
+        if grid.is_endless() {
+            match self.asked_for() {
+                EngineKind::Auto if grid.is_plane() => {
+                    log::info!("using hashlife on the plane, and packed boards while they are faster")
+                }
+                EngineKind::Auto => log::info!("using packed boards, since hashlife cannot run a tube"),
+                engine => log::info!("using the {engine} engine on an endless board, as asked"),
+            }
+            return Ok(Box::new(Plane::new(grid, rule, Box::new(self.clone()), self.memory, SimdLevel::best())));
+        }
+        let (engine, budget) = self.start(grid, rule, generations)?;
+        log::info!("running on {}", engine.device());
+        Ok(Box::new(Bounded::new(engine, grid, rule.planes(), budget)))
+    }
+
     /// An engine with an empty bounded board, and the memory that it leaves.
-    pub(super) fn start(&self, grid: Grid, rule: &Rule, generations: Option<f64>) -> Result<(Box<dyn Engine>, Budget)> {
+    fn start(&self, grid: Grid, rule: &Rule, generations: Option<f64>) -> Result<(Box<dyn Engine>, Budget)> {
         let engine = self.asked_for();
         if engine != EngineKind::Auto {
             log::info!("using the {engine} engine for a {} board, as asked", grid.size);
         }
         match engine {
             EngineKind::Gpu => self.start_gpu(self.open_gpu()?, grid, rule, generations),
-            EngineKind::Hashlife => unreachable!("HashLife has no bounded board"),
+            EngineKind::Hashlife => Err(hashlife_needs_the_plane()),
             EngineKind::Cpu => self.start_cpu(grid, rule),
             EngineKind::Reference => {
                 let mut budget = Budget::of_host(self.memory);
                 budget.spend_on_board(grid.size, Reference::bytes_needed(grid))?;
                 Ok((Box::new(Reference::new(grid, rule)), budget))
             }
-            EngineKind::Auto => self.start_automatically(grid, rule, generations),
+            _ => self.start_automatically(grid, rule, generations),
         }
     }
 
@@ -161,7 +180,7 @@ impl Resources {
         rule: &Rule,
         generations: Option<f64>,
     ) -> Result<(Box<dyn Engine>, Budget)> {
-        let mut budget = Budget::of_gpu(&gpu.adapter, self.memory);
+        let mut budget = Budget::of_gpu(gpu.adapter.own_memory(), self.memory);
         let mut config = GpuConfig::untuned(gpu);
         // A board that cannot fit is refused before any time goes on tuning.
         budget.clone().spend_on_board(grid.size, config.bytes_needed(grid, rule))?;
@@ -178,6 +197,25 @@ impl Resources {
     }
 }
 
+impl EngineSource for Resources {
+    fn asked_for(&self) -> EngineKind {
+        self.asked_for()
+    }
+
+    fn named_device(&self) -> Option<String> {
+        self.gpu.get().filter(|_| self.asked_for() == EngineKind::Gpu).map(|gpu| gpu.adapter.to_string())
+    }
+
+    fn start_within(&self, bytes: u64, grid: Grid, rule: &Rule, generations: u64) -> Result<Box<dyn Engine>> {
+        let resources = Self { memory: Some(bytes), ..self.clone() };
+        resources.start(grid, rule, Some(generations as f64)).map(|(engine, _)| engine)
+    }
+}
+
+fn hashlife_needs_the_plane() -> Error {
+    Error::invalid("HashLife runs only on the plane").with(Remedy::InfinitePlane).with(Remedy::Change(Setting::Engine))
+}
+
 fn warn_of_fallback(cause: &Error) {
     log::warn!("falling back from the GPU to the CPU: {cause}");
 }
@@ -192,8 +230,8 @@ pub(crate) fn automatic_adapter() -> Option<Adapter> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Edges, Size};
     use std::cell::RefCell;
+    use teem_core::board::{Edges, Size};
 
     thread_local!(static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
 

@@ -1,6 +1,6 @@
 //! Finding graphics adapters.
 
-use crate::error::{Error, Result, quoted};
+use teem_core::error::{Error, Remedy, Result, quoted};
 use wgpu::{Backend, Backends, DeviceType};
 
 /// An adapter that can run compute shaders on storage textures.
@@ -29,12 +29,13 @@ impl Adapter {
             candidates.extend(Self::on(Backends::SECONDARY).into_iter().filter(matches));
         }
         let Some(best) = candidates.iter().min_by_key(|adapter| adapter.rank()) else {
-            return Err(Error::Device(match name {
-                Some(name) => format!("no graphics adapter matches {}: `teem devices` lists them", quoted(name)),
-                None => {
-                    "no graphics adapter was found: install a Vulkan driver for your GPU, or use --engine cpu".into()
+            return Err(match name {
+                Some(name) => {
+                    Error::device(format!("no graphics adapter matches {}", quoted(name))).with(Remedy::ListAdapters)
                 }
-            }));
+                None => Error::device("no graphics adapter was found, so a Vulkan driver may be missing")
+                    .with(Remedy::CpuEngine),
+            });
         };
         let standing = match candidates.len() {
             1 => "the only one".into(),

@@ -1,12 +1,11 @@
 //! A device that turns wgpu's panics and silent failures into errors.
 
-use super::Adapter;
-use super::compile;
 use super::receipts::Receipts;
-use crate::error::{Error, Result};
+use super::{Adapter, compile};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use teem_core::error::{Error, Remedy, Result};
 use wgpu::BufferUsages;
 
 #[derive(Clone, Debug)]
@@ -60,7 +59,7 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.raw.request_device(&descriptor))
-            .map_err(|cause| Error::Device(format!("cannot open {adapter} ({cause}): try --engine cpu")))?;
+            .map_err(|cause| Error::device(format!("cannot open {adapter} ({cause})")).with(Remedy::CpuEngine))?;
         let failure = Arc::new(OnceLock::new());
         let on_error = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
@@ -92,10 +91,9 @@ impl Gpu {
     pub fn check(&self) -> Result<()> {
         match self.failure.get() {
             None => Ok(()),
-            Some(Failure::OutOfMemory) => Err(Error::Memory(format!(
-                "{} ran out of memory: choose a smaller --size, or --engine cpu",
-                self.adapter
-            ))),
+            Some(Failure::OutOfMemory) => Err(Error::memory(format!("{} ran out of memory", self.adapter))
+                .with(Remedy::SmallerBoard)
+                .with(Remedy::CpuEngine)),
             Some(Failure::Other(cause)) => Err(self.failed(cause)),
         }
     }
@@ -104,7 +102,7 @@ impl Gpu {
     pub(super) fn failed(&self, cause: impl ToString) -> Error {
         let cause = cause.to_string().split_whitespace().collect::<Vec<_>>().join(" ");
         self.failure.get_or_init(|| Failure::Other(cause.clone()));
-        Error::Device(format!("{} failed ({cause}): try --engine cpu", self.adapter))
+        Error::device(format!("{} failed ({cause})", self.adapter)).with(Remedy::CpuEngine)
     }
 
     /// Compiles one of the project's own shaders, or finds it compiled.
@@ -123,8 +121,9 @@ impl Gpu {
         // A driver that fails one kernel may still take another.
         let pipeline = self.attempt(wgpu::ErrorFilter::Internal, || Ok(compile(&self.device, &module, entry)))?;
         self.check()?;
-        let pipeline = pipeline
-            .ok_or_else(|| Error::Device(format!("{} cannot compile a shader: try --engine cpu", self.adapter)))?;
+        let pipeline = pipeline.ok_or_else(|| {
+            Error::device(format!("{} cannot compile a shader", self.adapter)).with(Remedy::CpuEngine)
+        })?;
         if pipelines.len() == MOST_KEPT {
             pipelines.clear();
         }

@@ -3,7 +3,7 @@
 //! A desktop resets a GPU that stays busy with one submission for two seconds.
 
 use super::Gpu;
-use crate::error::Result;
+use teem_core::error::Result;
 
 /// A compute dispatch that is ready to run, any number of times.
 #[derive(Clone)]

@@ -1,28 +1,32 @@
 //! Reading and changing a simulation's cells, rule and board.
 
 use super::{Facts, Simulation, Snapshot};
-use crate::board::{Cells, Content, Grid, Rect, Soup, Tree};
-use crate::engine::EngineKind;
 use crate::engine::choice::Resources;
-use crate::error::Result;
-use crate::rule::Rule;
-use std::sync::Arc;
+use teem_core::board::{Cells, Content, Grid, Rect, Soup};
+use teem_core::error::Result;
+use teem_core::rule::Rule;
+use teem_engines::EngineKind;
+use teem_engines::world::Edit;
 
 impl Simulation {
     /// The live cells within `rect`.
-    pub(crate) fn cells(&mut self, rect: Rect) -> Result<Cells> {
-        Ok(self.world.cells(rect, usize::MAX)?.expect("nothing is larger than that"))
+    pub fn cells(&mut self, rect: Rect) -> Result<Cells> {
+        Ok(self.board().cells(rect, usize::MAX)?.expect("nothing is larger than that"))
     }
 
     /// Gives `cells`, moved by `offset`, their states, or makes them dead unless `alive`.
-    pub(crate) fn paint(&mut self, cells: &Cells, offset: (i64, i64), alive: bool) -> Result<()> {
+    pub fn paint(&mut self, cells: &Cells, offset: (i64, i64), alive: bool) -> Result<()> {
         cells.check_states(&self.facts.rule)?;
-        self.world.paint(cells, offset, alive)
+        self.world.edit(Edit::Paint { cells, offset, alive })
     }
 
-    /// A rule of fewer states drops the dying cells.
-    pub(crate) fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        if rule.states() != self.facts.rule.states() {
+    pub fn fill(&mut self, rect: Rect, soup: Soup) -> Result<()> {
+        self.world.edit(Edit::Fill(rect, soup))
+    }
+
+    /// Under a rule of fewer states, only the cells in state 1 are kept.
+    pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        if !rule.suits_the_board_of(&self.facts.rule) {
             return self.move_to(Facts { rule: rule.clone(), ..self.facts.clone() });
         } else if *rule != self.facts.rule {
             self.world.set_rule(rule)?;
@@ -31,44 +35,39 @@ impl Simulation {
         Ok(())
     }
 
-    pub(crate) fn set_grid(&mut self, grid: Grid) -> Result<()> {
+    pub fn set_grid(&mut self, grid: Grid) -> Result<()> {
         self.move_to(Facts { grid, ..self.facts.clone() })
     }
 
     /// Moves to another board, with the cells that it can hold. If that fails, nothing has changed.
     fn move_to(&mut self, facts: Facts) -> Result<()> {
-        let (grid, keeps_dying) = (facts.grid, facts.rule.states() >= self.facts.rule.states());
+        let grid = facts.grid;
+        let keeps_states = facts.rule.states() >= self.facts.rule.states();
         if grid.is_endless() && self.facts.grid.is_endless() {
-            let mut tree = self.plane_tree()?;
-            if !keeps_dying {
-                tree.drop_dying_cells();
+            let mut tree = self.board().to_tree()?;
+            if !keeps_states {
+                tree.keep_only_state_one();
             }
             return self.restore(&Snapshot { facts, content: Content::Tree(tree.into()) });
         }
         let mut moved = Self::new(&Snapshot { facts, content: Content::Soup(Soup::EMPTY) }, &self.resources, None)?;
         for band in grid.bounds().intersection(self.facts.grid.bounds()).into_iter().flat_map(Rect::bands) {
-            let mut planes = self.world.read(band)?;
-            for dying in planes.split_off(if keeps_dying { planes.len() } else { 1 }) {
-                planes[0].combine(&dying, |occupied, dying| occupied & !dying);
+            let mut planes = self.board().read(band)?;
+            for upper in planes.split_off(if keeps_states { planes.len() } else { 1 }) {
+                planes[0].combine(&upper, |occupied, upper| occupied & !upper);
             }
-            moved.world.write(&planes)?;
+            moved.world.edit(Edit::Write(&planes))?;
         }
         self.hand_over_to(moved)
     }
 
-    /// A copy of the cells of a simulation on the plane or in a tube.
-    pub(crate) fn plane_tree(&mut self) -> Result<Tree> {
-        let Content::Tree(tree) = self.world.content()? else { unreachable!("the plane's copy is a tree") };
-        Ok(Arc::unwrap_or_clone(tree))
-    }
-
-    pub(crate) fn snapshot(&mut self) -> Result<Snapshot> {
-        Ok(Snapshot { facts: self.facts.clone(), content: self.world.content()? })
+    pub fn snapshot(&mut self) -> Result<Snapshot> {
+        Ok(Snapshot { facts: self.facts.clone(), content: self.board().copy()? })
     }
 
     /// Every cell is then newborn. If a board of another size cannot be had, nothing has changed.
-    pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        if snapshot.facts.grid != self.facts.grid || snapshot.facts.rule.states() != self.facts.rule.states() {
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
+        if snapshot.facts.grid != self.facts.grid || !snapshot.facts.rule.suits_the_board_of(&self.facts.rule) {
             return self.hand_over_to(Self::new(snapshot, &self.resources, None)?);
         }
         self.set_rule(&snapshot.facts.rule)?;
@@ -77,12 +76,12 @@ impl Simulation {
     }
 
     /// Whether the board is on a GPU that has been lost or has run out of memory, or is bound to use one.
-    pub(crate) fn is_on_a_failed_gpu(&self) -> bool {
+    pub fn is_on_a_failed_gpu(&self) -> bool {
         self.engine() == EngineKind::Gpu && self.resources.gpu.get().is_some_and(|gpu| gpu.check().is_err())
     }
 
     /// Leaves a failed GPU for good. If the CPU cannot hold the board, nothing has changed.
-    pub(crate) fn restore_on_cpu(&mut self, snapshot: &Snapshot) -> Result<()> {
+    pub fn restore_on_cpu(&mut self, snapshot: &Snapshot) -> Result<()> {
         let resources = Resources { engine: EngineKind::Auto, adapter: None, ..self.resources.clone() };
         self.hand_over_to(Self::new(snapshot, &resources, None)?)
     }

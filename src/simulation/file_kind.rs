@@ -1,11 +1,11 @@
 //! What a board can be saved as, and what each kind of file keeps of it.
 
 use super::Facts;
-use crate::error::{Error, Result, quoted};
-use crate::format::Format;
-use crate::render::FilmKind;
-use crate::rule::Rule;
 use std::path::Path;
+use teem_core::error::{Error, Result, quoted};
+use teem_core::rule::Rule;
+use teem_formats::Format;
+use teem_pictures::FilmKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
@@ -23,7 +23,7 @@ impl FileKind {
     pub fn of(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.match_indices('.').find_map(|(dot, _)| name[dot + 1..].parse().ok()).ok_or_else(|| {
-            Error::Invalid(format!("cannot tell a format from the name {}: end it in {ENDINGS}", path.display()))
+            Error::invalid(format!("cannot tell a format from the name {}: end it in {ENDINGS}", path.display()))
         })
     }
 
@@ -35,7 +35,7 @@ impl FileKind {
     /// Fails if it cannot hold the board's cells.
     pub fn check(self, facts: &Facts) -> Result<()> {
         match self {
-            Self::Cells { format, .. } if format != Format::Rle && facts.rule.states() > 2 => Err(Error::Invalid(
+            Self::Cells { format, .. } if format != Format::Rle && facts.rule.states() > 2 => Err(Error::invalid(
                 format!("{} holds only two states, and {} has more: save it as .rle or .mc", format.name(), facts.rule),
             )),
             _ => Ok(()),
@@ -45,7 +45,8 @@ impl FileKind {
     /// A warning, if the board would not go on from the file as it does now.
     pub fn loss(self, facts: &Facts) -> Option<String> {
         let Self::Cells { format, .. } = self else { return None };
-        let (rule, suffix) = (&facts.rule, facts.grid.suffix());
+        let rule = &facts.rule;
+        let suffix = facts.grid.suffix();
         let lost = match format {
             Format::Plaintext if *rule != Rule::LIFE || !suffix.is_empty() => format!("the rule, {rule}{suffix}"),
             Format::Life106 if rule.alternates() && facts.generation.bit(0) => {
@@ -73,7 +74,7 @@ impl std::str::FromStr for FileKind {
             "png" if !is_gzipped => return Ok(Self::Png),
             "gif" if !is_gzipped => return Ok(Self::Film(FilmKind::Gif)),
             "mp4" if !is_gzipped => return Ok(Self::Film(FilmKind::Mp4)),
-            _ => return Err(Error::Invalid(format!("{} is not a format: use {ENDINGS}", quoted(text)))),
+            _ => return Err(Error::invalid(format!("{} is not a format: use {ENDINGS}", quoted(text)))),
         };
         Ok(Self::Cells { format, is_gzipped })
     }

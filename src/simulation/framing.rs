@@ -1,9 +1,9 @@
 //! How a board goes into a picture, a film or an array.
 
 use super::{FileKind, Simulation};
-use crate::board::{Frame, Grid, Rect, Shading};
-use crate::error::{Error, Result};
-use crate::render::{Camera, ImageSize, Palette};
+use teem_core::board::{Frame, Grid, Rect, Shading};
+use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_pictures::{Camera, ImageSize, Palette};
 
 /// The most cells in an array from an endless board, where a few gliders can span any area.
 pub(super) const MOST_ARRAY_CELLS: u64 = 1 << 32;
@@ -27,13 +27,15 @@ impl Framing {
                 let spans = spans
                     .filter(|(_, is_endless)| !is_endless)
                     .map(|((axis, start, end), _)| format!("{axis} from {start} to {}", end - 1));
-                Err(Error::Invalid(format!(
-                    "--region reaches beyond the board, which has {}",
+                Err(Error::invalid(format!(
+                    "the region reaches beyond the board, which has {}",
                     spans.collect::<Vec<_>>().join(" and ")
-                )))
+                ))
+                .with(Remedy::Change(Setting::Region)))
             }
             Some(region) if kind == FileKind::Npy && grid.is_endless() && region.area() > MOST_ARRAY_CELLS => {
-                Err(Error::Invalid("--region has over 2^32 cells, too many for a .npy file: make it smaller".into()))
+                Err(Error::invalid("the region has over 2^32 cells, too many for a .npy file")
+                    .with(Remedy::SmallerRegion))
             }
             _ => Ok(()),
         }
@@ -41,23 +43,23 @@ impl Framing {
 }
 
 impl Simulation {
-    pub(crate) fn picture(&mut self, Framing { size, region, .. }: Framing) -> Result<(Frame, Camera)> {
+    pub fn picture(&mut self, Framing { size, region, .. }: Framing) -> Result<(Frame, Camera)> {
         let camera_for = |shown: Rect| Camera::fitting(shown, size.unwrap_or(ImageSize::suiting(shown)).screen());
         if let Some(region) = region {
             let camera = camera_for(region);
-            return Ok((self.world.frame(camera.view(region, 0.0))?, camera));
+            return Ok((self.frame(camera.view(region, 0.0))?, camera));
         }
         let with_margin = |cells: Rect| cells.grown(2 + cells.width().max(cells.height()) / 50);
         let grid = self.facts.grid;
         let cells =
-            if grid.is_endless() { self.world.extent()?.unwrap_or_default().near() } else { Some(grid.bounds()) };
+            if grid.is_endless() { self.board().extent()?.unwrap_or_default().near() } else { Some(grid.bounds()) };
         if let Some(shown) =
             cells.map(|cells| grid.across(with_margin(cells))).filter(|&shown| Rect::PLANE.encloses(shown))
         {
             let camera = camera_for(shown);
-            return Ok((self.world.frame(camera.view(grid.bounds(), 0.0))?, camera));
+            return Ok((self.frame(camera.view(grid.bounds(), 0.0))?, camera));
         }
-        let mut tree = self.plane_tree()?;
+        let mut tree = self.board().to_tree()?;
         let camera = camera_for(with_margin(tree.bring_into_view()));
         let view = camera.view(Rect::PLANE, 0.0);
         Ok((Frame::new(view, &tree.tallies(view), Shading::None), camera))

@@ -1,33 +1,33 @@
 //! A board on an engine, with its rule and generation: what the viewer, the command line and programs use.
 
-mod cells;
+#[cfg(test)]
+mod builtin_tests;
 mod edit;
 mod file_kind;
 mod framing;
-mod placement;
 mod save;
 mod setup;
 mod snapshot;
 
 pub(crate) use file_kind::FileKind;
 pub(crate) use framing::Framing;
-pub use setup::Setup;
+pub(crate) use setup::Setup;
 pub(crate) use snapshot::{Facts, Snapshot};
 
-use crate::board::{Extent, GridRule, OLDEST, Survey};
 use crate::engine::choice::Resources;
-use crate::engine::world::{Measures, World};
-use crate::engine::{Aging, EngineKind, start_world};
-use crate::error::Result;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use std::time::{Duration, Instant};
+use teem_core::board::{Frame, GridRule, OLDEST, Summary, View};
+use teem_core::error::Result;
+use teem_engines::board::Board;
+use teem_engines::world::World;
+use teem_engines::{Aging, EngineKind};
 
-type Chore = Box<dyn FnMut(&mut Simulation) + Send>;
+type SliceHook = Box<dyn FnMut(&mut Simulation) + Send>;
 
 /// A running board. [`Setup`] makes one.
-pub struct Simulation {
-    /// Cells are read and edited here. The rule and the generation change only through the simulation.
-    pub(crate) world: Box<dyn World>,
+pub(crate) struct Simulation {
+    world: Box<dyn World>,
     resources: Resources,
     facts: Facts,
     /// The most that ages may take, if they are wanted.
@@ -36,37 +36,8 @@ pub struct Simulation {
     stepping_time: Duration,
     /// Whether steps leave ages out although they are kept. The plane knows when its ages are exact again.
     pub(crate) skips_ages: bool,
-    /// It is called between moments of work, on a whole generation, whoever is advancing the board.
-    pub(crate) after_each_moment: Option<Chore>,
-}
-
-/// A board's state in numbers, which are the same on every engine.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The rule in Golly's spelling, with the suffix of a bounded board.
-    pub rule: String,
-    /// The generation that the board has reached.
-    pub generation: BigUint,
-    /// The number of live cells, and of dying ones under a Generations rule.
-    pub population: BigUint,
-    /// Where the live cells are, if there are any.
-    pub bounds: Option<Bounds>,
-    /// A hash of the cells and their positions, in hexadecimal. On the plane, there is none past 20 million cells.
-    pub digest: Option<String>,
-}
-
-/// A rectangle of cells. As in Golly, y grows downwards.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Bounds {
-    /// The leftmost column.
-    pub x: BigInt,
-    /// The top row.
-    pub y: BigInt,
-    /// The number of columns.
-    pub width: BigInt,
-    /// The number of rows.
-    pub height: BigInt,
+    /// It is called between slices of work, on a whole generation, whoever is advancing the board.
+    pub(crate) after_each_slice: Option<SliceHook>,
 }
 
 impl std::fmt::Debug for Simulation {
@@ -75,18 +46,10 @@ impl std::fmt::Debug for Simulation {
     }
 }
 
-impl Summary {
-    fn new(rule: &GridRule, generation: &BigUint, Measures { population, extent, digest }: Measures) -> Self {
-        let bounds = extent.map(|Extent([x, y, width, height])| Bounds { x, y, width, height });
-        let digest = digest.map(Survey::digest_text);
-        Self { rule: rule.to_string(), generation: generation.clone(), population, bounds, digest }
-    }
-}
-
 impl Simulation {
     /// `generations` is how far the run will go, if that is known.
-    pub(crate) fn new(start: &Snapshot, resources: &Resources, generations: Option<f64>) -> Result<Self> {
-        let mut world = start_world(resources, start.facts.grid, &start.facts.rule, generations)?;
+    pub fn new(start: &Snapshot, resources: &Resources, generations: Option<f64>) -> Result<Self> {
+        let mut world = resources.start_world(start.facts.grid, &start.facts.rule, generations)?;
         world.load(&start.content)?;
         Ok(Self {
             world,
@@ -96,7 +59,7 @@ impl Simulation {
             keeps_ages: false,
             stepping_time: Duration::ZERO,
             skips_ages: false,
-            after_each_moment: None,
+            after_each_slice: None,
         })
     }
 
@@ -110,12 +73,14 @@ impl Simulation {
     pub fn advance_while(&mut self, generations: &BigUint, mut go_on: impl FnMut(&BigUint) -> bool) -> Result<()> {
         // Only the last generations decide the ages, so those before them run at full speed.
         let deciding = generations.clone().min(if self.keeps_ages && !self.skips_ages { OLDEST } else { 0 }.into());
-        let (mut done, fast) = (BigUint::ZERO, generations - &deciding);
+        let mut done = BigUint::ZERO;
+        let fast = generations - &deciding;
         while done < fast && go_on(&done) {
             done += self.advance_some(&(&fast - &done), Aging::Skip)?;
         }
         // Once ages have been skipped, stopping early would leave them wrong.
-        let (must_finish, end) = (done != BigUint::ZERO, &done + deciding);
+        let must_finish = done != BigUint::ZERO;
+        let end = &done + deciding;
         while done < end && (go_on(&done) || must_finish) {
             done += self.advance_some(&(&end - &done), Aging::Track)?;
         }
@@ -127,9 +92,9 @@ impl Simulation {
         let done = self.world.advance_some(most, aging, self.facts.generation.bit(0));
         self.stepping_time += start.elapsed();
         let done = done.inspect(|done| self.facts.generation += done)?;
-        if let Some(mut chore) = self.after_each_moment.take() {
-            chore(self);
-            self.after_each_moment = Some(chore);
+        if let Some(mut hook) = self.after_each_slice.take() {
+            hook(self);
+            self.after_each_slice = Some(hook);
         }
         Ok(done)
     }
@@ -140,29 +105,33 @@ impl Simulation {
     }
 
     /// The rule that it runs.
-    pub fn rule(&self) -> &crate::Rule {
+    pub fn rule(&self) -> &teem_core::rule::Rule {
         &self.facts.rule
     }
 
     /// Counts the cells that are not dead.
     pub fn population(&mut self) -> Result<BigUint> {
-        self.world.population()
+        self.board().population()
     }
 
     /// A hash that is equal wherever the board has the same future. Under some B0 rules, that takes the same parity.
-    pub(crate) fn fingerprint(&mut self) -> Result<[u32; 2]> {
+    pub fn fingerprint(&mut self) -> Result<[u32; 2]> {
         let is_flipped = self.facts.rule.alternates() && self.facts.generation.bit(0) && self.population()?.bits() > 0;
-        Ok(self.world.fingerprint()?.map(|half| half ^ u32::from(is_flipped)))
+        Ok(self.board().fingerprint()?.map(|half| half ^ u32::from(is_flipped)))
     }
 
     /// Measures the board.
     pub fn summary(&mut self) -> Result<Summary> {
-        Ok(Summary::new(&self.grid_rule(), &self.facts.generation, self.world.measures()?))
+        Ok(self.board().measures()?.into_summary(&self.grid_rule(), &self.facts.generation))
     }
 
-    /// The seed, if the board began as a soup.
-    pub fn seed(&self) -> Option<u64> {
-        self.facts.seed
+    /// The cells, for reading.
+    pub fn board(&mut self) -> Board<'_> {
+        self.world.board()
+    }
+
+    pub fn frame(&mut self, view: View) -> Result<Frame> {
+        self.world.frame(view)
     }
 
     /// The engine that has done most of the work: never [`EngineKind::Auto`].
@@ -180,40 +149,45 @@ impl Simulation {
         self.stepping_time
     }
 
-    pub(crate) fn facts(&self) -> &Facts {
+    pub fn facts(&self) -> &Facts {
         &self.facts
     }
 
-    pub(crate) fn grid_rule(&self) -> GridRule {
+    pub fn grid_rule(&self) -> GridRule {
         GridRule { rule: self.facts.rule.clone(), grid: Some(self.facts.grid) }
     }
 
     /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether they do.
-    /// Generations rules have none: their cells are coloured by state.
-    pub(crate) fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool> {
+    /// Only two-state rules have ages. The cells of others are coloured by state.
+    pub fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool> {
         self.age_allowance = allowance;
         self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.facts.rule.states() == 2))?;
         Ok(self.keeps_ages)
     }
 
     /// Runs `work` at full speed, with no ages. Every cell is newborn afterwards.
-    pub(crate) fn without_ages<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn without_ages<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let allowance = self.age_allowance;
         self.keep_ages_within(None)?;
         let result = work(self)?;
         self.keep_ages_within(allowance).map(|_| result)
     }
 
+    /// The memory that a second board could have beside this one.
+    pub fn spare_bytes(&self) -> u64 {
+        self.world.spare_bytes()
+    }
+
     /// What a second simulation may use beside this one.
-    pub(crate) fn spare_resources(&self) -> Resources {
+    pub fn spare_resources(&self) -> Resources {
         Resources { memory: Some(self.world.spare_bytes()), ..self.resources.clone() }
     }
 
-    pub(crate) fn allowed_memory(&self) -> Option<u64> {
+    pub fn allowed_memory(&self) -> Option<u64> {
         self.resources.memory
     }
 
-    pub(crate) fn keeps_ages(&self) -> bool {
+    pub fn keeps_ages(&self) -> bool {
         self.keeps_ages
     }
 }

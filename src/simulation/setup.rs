@@ -1,94 +1,33 @@
 //! From options and a pattern to a board: defaults, overrides and placement.
 
 use super::{Facts, Simulation, Snapshot};
-use crate::board::{Edges, Grid, GridRule, Pattern, Size, Soup};
-use crate::engine::EngineKind;
 use crate::engine::choice::Resources;
-use crate::error::{Error, Result};
-use crate::rule::Rule;
+use teem_core::board::{Edges, Grid, GridRule, Size, Soup};
+use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_formats::Pattern;
 
 const SOUP_SIZE: Size = Size::square(4096);
 
-/// Describes a [`Simulation`]. Left alone, it is Life on a wrapped 4096x4096 soup with a random seed.
+/// What the user has chosen. What is set here overrides what a pattern's file says.
 #[derive(Clone, Debug, Default)]
-#[must_use]
-pub struct Setup {
-    pub(crate) pattern: Option<Pattern>,
-    pub(crate) size: Option<Size>,
-    pub(crate) edges: Option<Edges>,
-    pub(crate) rule: Option<GridRule>,
-    pub(crate) density: Option<f64>,
-    pub(crate) seed: Option<u64>,
-    pub(crate) resources: Resources,
+pub(crate) struct Setup {
+    pub pattern: Option<Pattern>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub rule: Option<GridRule>,
+    pub density: Option<f64>,
+    pub seed: Option<u64>,
+    pub resources: Resources,
 }
 
 impl Setup {
-    /// The defaults.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Starts from a pattern instead of a soup, on the infinite plane unless a size is set. What is set here overrides what its file says.
-    pub fn pattern(self, pattern: Pattern) -> Self {
-        Self { pattern: Some(pattern), ..self }
-    }
-
-    /// The size of the board. A pattern is centred on it.
-    pub fn size(self, size: Size) -> Self {
-        Self { size: Some(size), ..self }
-    }
-
-    /// What lies beyond the board.
-    pub fn edges(self, edges: Edges) -> Self {
-        Self { edges: Some(edges), ..self }
-    }
-
-    /// The rule to run.
-    pub fn rule(self, rule: Rule) -> Self {
-        Self { rule: Some(GridRule { rule, grid: None }), ..self }
-    }
-
-    /// The share of a soup's cells that live, from 0 to 1.
-    pub fn density(self, density: f64) -> Self {
-        Self { density: Some(density), ..self }
-    }
-
-    /// The seed of a soup. With the size and density, it fixes the cells on every machine and in every release.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// The engine to use. One that cannot do the job is an error.
-    pub fn engine(mut self, engine: EngineKind) -> Self {
-        self.resources.engine = engine;
-        self
-    }
-
-    /// The threads of the CPU engine, from 1 to 1,024. The default is one a core.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.resources.threads = Some(threads.clamp(1, 1024));
-        self
-    }
-
-    /// Runs on the GPU whose name contains this.
-    pub fn adapter(mut self, name: impl Into<String>) -> Self {
-        (self.resources.adapter, self.resources.gpu) = (Some(name.into()), Default::default());
-        self
-    }
-
-    /// The most bytes for the board. The default is what is available.
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.resources.memory = Some(bytes);
-        self
-    }
-
     /// Makes the board.
     pub fn start(&self) -> Result<Simulation> {
         Simulation::new(&self.snapshot()?, &self.resources, None)
     }
 
     /// The board that this describes. With no seed, each call draws a new one.
-    pub(crate) fn snapshot(&self) -> Result<Snapshot> {
+    pub fn snapshot(&self) -> Result<Snapshot> {
         let grid = self.grid()?;
         let named = self.rule.as_ref().or(self.pattern.as_ref().map(|pattern| &pattern.rule));
         let rule = named.map(|named| named.rule.clone()).unwrap_or_default();
@@ -97,9 +36,13 @@ impl Setup {
             return Ok(Snapshot::soup(grid, rule, soup));
         };
         if self.density.is_some() || self.seed.is_some() {
-            return Err(Error::Invalid(
-                "--density and --seed describe a soup, not a pattern: drop them or the pattern".into(),
-            ));
+            let unwanted: &[_] = match self.seed {
+                Some(_) => &[Setting::Seed, Setting::Pattern],
+                None => &[Setting::Density, Setting::Pattern],
+            };
+            return Err(
+                Error::invalid("a density and a seed describe a soup, not a pattern").with(Remedy::Drop(unwanted))
+            );
         }
         if rule.states() < pattern.rule.rule.states() {
             pattern.check_states(&rule)?;
@@ -116,13 +59,15 @@ impl Setup {
 
     fn grid(&self) -> Result<Grid> {
         if let Some(rule @ GridRule { grid: Some(grid), .. }) = &self.rule {
-            let contradiction = |option| {
-                Err(Error::Invalid(format!("{option} contradicts the suffix of --rule {rule}: drop one of them")))
+            let contradiction = |what, settings| {
+                Err(Error::invalid(format!("the {what} contradicts the suffix of {rule}")).with(Remedy::Drop(settings)))
             };
             return match (self.size, self.edges) {
                 // Along a tube, the size is that of the soup.
-                (Some(size), _) if grid.resized(size).bounds() != grid.bounds() => contradiction("--size"),
-                (_, Some(edges)) if edges != grid.edges => contradiction("--edges"),
+                (Some(size), _) if grid.resized(size).bounds() != grid.bounds() => {
+                    contradiction("size", &[Setting::Size])
+                }
+                (_, Some(edges)) if edges != grid.edges => contradiction("choice of edges", &[Setting::Edges]),
                 (size, _) => Ok(grid.resized(size.unwrap_or(grid.size))),
             };
         }
@@ -144,5 +89,42 @@ impl Setup {
             (None, None) => SOUP_SIZE,
         };
         Ok(Grid::new(size, edges))
+    }
+}
+
+/// A short way for tests to describe a board.
+#[cfg(test)]
+impl Setup {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn pattern(self, pattern: Pattern) -> Self {
+        Self { pattern: Some(pattern), ..self }
+    }
+
+    pub fn size(self, size: Size) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    pub fn edges(self, edges: Edges) -> Self {
+        Self { edges: Some(edges), ..self }
+    }
+
+    pub fn rule(self, rule: teem_core::rule::Rule) -> Self {
+        Self { rule: Some(rule.into()), ..self }
+    }
+
+    pub fn density(self, density: f64) -> Self {
+        Self { density: Some(density), ..self }
+    }
+
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    pub fn engine(mut self, engine: teem_engines::EngineKind) -> Self {
+        self.resources.engine = engine;
+        self
     }
 }

@@ -1,9 +1,10 @@
 //! A board's whole state, apart from any engine.
 
-use crate::board::{Content, Grid, Notes, Soup};
-use crate::rule::Rule;
 use num_bigint::BigUint;
 use std::sync::Arc;
+use teem_core::board::{Content, Grid, Soup};
+use teem_core::rule::Rule;
+use teem_formats::Notes;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Snapshot {

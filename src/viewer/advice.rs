@@ -1,18 +1,21 @@
 //! Errors in the window's words. Every error of the library that the viewer shows goes through `explain`.
 
-use crate::error::Error;
+use teem_core::error::{Error, Remedy};
 
 /// What went wrong, and the way out.
 pub fn explain(error: &Error) -> String {
-    error.to_string()
+    error.message(word)
 }
 
-/// What went wrong with a GPU, for a dialog that offers its own way out.
-pub fn explain_without_remedy(error: &Error) -> String {
-    let text = explain(error);
-    // The remedy follows the last colon.
-    match text.rsplit_once(": ") {
-        Some((cause, _)) => cause.into(),
-        None => text,
-    }
+fn word(remedy: &Remedy) -> Option<String> {
+    Some(match remedy {
+        Remedy::SmallerBoard => "choose a smaller board".into(),
+        Remedy::BoardOfAtLeast(size) => format!("choose a board of {size} or more"),
+        Remedy::InfinitePlane => "use the infinite plane".into(),
+        // The window has no control for these, so they name the options that it can be started with.
+        Remedy::MoreMemory => "start teem with a larger --memory".into(),
+        Remedy::CpuEngine => "start teem with --engine cpu".into(),
+        Remedy::ChooseRule => "start teem with the file and a --rule, which takes the cells of a two-state file".into(),
+        _ => return None,
+    })
 }

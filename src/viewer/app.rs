@@ -7,9 +7,9 @@ use super::common::{help, style};
 use super::launch::Launch;
 use super::life::{self, Life};
 use super::settings::{Settings, SettingsFile, Window};
-use crate::error::Error;
 use eframe::egui::{self, ViewportCommand};
 use std::sync::mpsc::Sender;
+use teem_core::error::Error;
 
 /// In a narrower window, the side panel starts hidden. In points.
 const NARROWEST_WITH_A_PANEL: u16 = 700;

@@ -1,13 +1,12 @@
 //! What the window opens with: the command line's choices, and the saved settings for the rest.
 
-use super::advice;
 use super::common::shell::Mode;
-use super::life;
 use super::settings::Settings;
-use crate::error::{Error, Result};
+use super::{advice, life};
 use crate::simulation::Setup;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use teem_core::error::{Error, Result};
 
 pub struct Launch {
     pub mode: Mode,

@@ -14,11 +14,11 @@ mod settings;
 mod tests;
 mod window;
 
-use crate::error::Result;
 use crate::simulation::Setup;
 use common::shell::Mode;
 use launch::Launch;
 use settings::Settings;
+use teem_core::error::Result;
 
 /// Shows the board until the user closes the window.
 pub(crate) fn open(setup: Setup) -> Result<()> {
@@ -27,7 +27,7 @@ pub(crate) fn open(setup: Setup) -> Result<()> {
 
 /// The same, beginning with the Collatz explorer.
 pub(crate) fn open_collatz() -> Result<()> {
-    run(Mode::Collatz, Setup::new())
+    run(Mode::Collatz, Setup::default())
 }
 
 fn run(mode: Mode, setup: Setup) -> Result<()> {

@@ -4,12 +4,12 @@
 //! thread is held where it is, the board is saved, and a new process takes over.
 
 use super::advice;
-use crate::error::{Error, Result};
 use std::convert::Infallible;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
+use teem_core::error::{Error, Result};
 
 /// The environment variable that tells the new process where its board came from.
 const RESCUED: &str = "TEEM_RESCUED";
@@ -56,7 +56,7 @@ fn start_again(save: &dyn Fn(PathBuf) -> Result<()>, is_hopeless: bool) -> Resul
     let file = tempfile::Builder::new().prefix("rescued-").suffix(".teem").disable_cleanup(true).tempfile();
     let path = file.map_err(|cause| Error::file("write", std::env::temp_dir(), cause))?.path().to_owned();
     save(path.clone())?;
-    let gave_up = |cause: String| Error::Device(format!("{cause}: your board is in {}", path.display()));
+    let gave_up = |cause: String| Error::device(format!("{cause}: your board is in {}", path.display()));
     if is_hopeless {
         return Err(gave_up("the graphics driver keeps failing".into()));
     }

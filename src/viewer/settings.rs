@@ -3,14 +3,14 @@
 use super::advice;
 use super::collatz::CollatzSettings;
 use super::life::LifeSettings;
-use crate::error::{Error, Result};
-use crate::format::output::write_file;
 use eframe::egui;
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use teem_core::error::{Error, Result};
+use teem_core::platform::files::write_file;
 
 /// How long a change waits to be saved, so that a dragged slider is one write and a killed viewer loses little.
 const SAVING_DELAY: Duration = Duration::from_millis(400);
@@ -42,7 +42,7 @@ impl Settings {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
             Err(cause) => return Err(Error::file("read", path, cause)),
         };
-        let damaged = |cause: &str| Error::Invalid(format!("{} is damaged ({})", path.display(), cause.trim()));
+        let damaged = |cause: &str| Error::invalid(format!("{} is damaged ({})", path.display(), cause.trim()));
         let settings: Self = toml::from_str(&text).map_err(|cause| damaged(cause.message()))?;
         settings.life.check().map_err(|cause| damaged(&advice::explain(&cause)))?;
         settings.collatz.check().map_err(|cause| damaged(&advice::explain(&cause)))?;
@@ -137,8 +137,8 @@ impl SettingsFile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Edges, Size};
-    use crate::render::Palette;
+    use teem_core::board::{Edges, Size};
+    use teem_pictures::Palette;
 
     fn load(text: &str) -> Result<Settings> {
         let file = tempfile::NamedTempFile::new().unwrap();

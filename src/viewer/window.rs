@@ -4,10 +4,10 @@ use super::app::App;
 use super::common::shell::Mode;
 use super::launch::Launch;
 use super::{life, rescue, settings};
-use crate::error::{Error, Result};
 use eframe::egui::ViewportBuilder;
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
 use std::sync::Arc;
+use teem_core::error::{Error, Result};
 
 /// The window's width and height at the least, in points.
 const SMALLEST_SIZE: [u16; 2] = [320, 240];
@@ -38,7 +38,7 @@ pub(super) fn show(mut launch: Launch) -> Result<()> {
             eframe::Error::Wgpu(_) => "no graphics driver can draw in it; install a Vulkan or OpenGL driver",
             _ => "there is no display, or its libraries are missing",
         };
-        Error::Device(format!("cannot open a window: {cause}. `{instead}` needs none"))
+        Error::device(format!("cannot open a window: {cause}. `{instead}` needs none"))
     })
 }
 

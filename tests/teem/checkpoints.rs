@@ -75,7 +75,7 @@ fn bad_options_and_files_are_refused() {
     sandbox.write("changed.teem", [&good[..200], &[!good[200]], &good[201..]].concat());
     sandbox.write("cut.teem", &good[..good.len() - 8]);
     for (arguments, status, words) in [
-        ("run a.teem --to 999", 2, &["generation 1,000", "--to 999"][..]),
+        ("run a.teem --to 999", 2, &["generation 1,000", "999", "--to"][..]),
         ("run a.teem --to 2000 -g 5", 2, &["--to", "--generations"]),
         ("run -g 1 --checkpoint-every 5", 2, &["--checkpoint"]),
         ("run -g 1 --checkpoint b.teem --checkpoint-every -1", 2, &["seconds"]),
@@ -94,7 +94,8 @@ fn bad_options_and_files_are_refused() {
 fn stream_of(file: &[u8]) -> Vec<u8> {
     let (start, mut rest) = file.split_at(12);
     assert_eq!(start, b"\x89TEEM\r\n\x1a\x01\0\0\0");
-    let (mut summed, mut stream) = (start.to_vec(), Vec::new());
+    let mut summed = start.to_vec();
+    let mut stream = Vec::new();
     loop {
         let (block, after) = rest.split_at(4 + u32::from_le_bytes(*rest.first_chunk().unwrap()) as usize);
         summed.extend(block);
@@ -148,7 +149,9 @@ pub fn wait_until(child: &mut Child, is_ready: impl Fn() -> bool) {
 #[test]
 fn kill_9_in_the_middle_of_a_save_leaves_the_last_checkpoint() {
     let sandbox = Sandbox::new();
-    let (board, mut generation, mut kills_while_saving) = ("--size 3000 --seed 2", 0, 0);
+    let board = "--size 3000 --seed 2";
+    let mut generation = 0;
+    let mut kills_while_saving = 0;
     sandbox.text(&format!("run {board} -g 0 -o a.teem"));
     let unfinished_saves = || {
         let files = std::fs::read_dir(&sandbox.0).unwrap().map(Result::unwrap);
@@ -170,7 +173,8 @@ fn kill_9_in_the_middle_of_a_save_leaves_the_last_checkpoint() {
         child.wait().unwrap();
         let reached = sandbox.json("info a.teem")["generation"].as_u64().unwrap();
         assert!(reached > generation);
-        (generation, kills_while_saving) = (reached, unfinished_saves());
+        generation = reached;
+        kills_while_saving = unfinished_saves();
         if kills_while_saving == 3 {
             break;
         }
@@ -185,7 +189,8 @@ fn kill_9_in_the_middle_of_a_save_leaves_the_last_checkpoint() {
 #[test]
 fn ctrl_c_and_sigterm_save_where_the_run_stopped_also_during_a_search() {
     for (signal, options) in [("INT", ""), ("TERM", ""), ("TERM", "--until-stable")] {
-        let (sandbox, board) = (Sandbox::new(), "--size 500 --seed 3 --rule B34/S34 --engine cpu");
+        let sandbox = Sandbox::new();
+        let board = "--size 500 --seed 3 --rule B34/S34 --engine cpu";
         let mut command = sandbox
             .command(&format!("run {board} -g 1e15 --checkpoint a.teem --checkpoint-every 0.2 --json {options}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();

@@ -24,7 +24,9 @@ fn a_path_as_text_and_as_json() {
     assert_eq!(sandbox.json("collatz path 27 --summary"), json!({"start": 27, "steps": 111, "peak": 9232}));
     assert_eq!(sandbox.json("collatz path 1"), json!({"start": 1, "steps": 0, "peak": 1, "sequence": [1]}));
     let numbers: Vec<_> = sequence(BigUint::from(3u8).pow(90) + 2u8).collect();
-    let (start, steps, peak) = (&numbers[0], numbers.len() - 1, numbers.iter().max().unwrap());
+    let start = &numbers[0];
+    let steps = numbers.len() - 1;
+    let peak = numbers.iter().max().unwrap();
     let listed = numbers.iter().map(BigUint::to_string).collect::<Vec<_>>().join(",");
     assert_eq!(
         sandbox.json("collatz path 3^90+2").to_string(),
@@ -91,7 +93,8 @@ fn the_coral_is_antialiased_and_fitted_to_any_shape() {
         assert!((picture.width, picture.pixels.len()) == (width, width * height) && picture.colours() > 200);
         let inked = || (0..width * height).filter(|&index| picture.pixels[index] != picture.pixels[0]);
         let margins = |side: usize, place: &dyn Fn(usize) -> usize| {
-            let (first, last) = (inked().map(place).min().unwrap(), inked().map(place).max().unwrap());
+            let first = inked().map(place).min().unwrap();
+            let last = inked().map(place).max().unwrap();
             assert!(first.abs_diff(side - 1 - last) <= 3, "{options}: off centre");
             first as f64 / side as f64
         };
@@ -129,9 +132,10 @@ fn an_array_holds_the_escape_times_of_the_pixels_centres() {
     let times = |[a, b]: [f64; 2], [c, d]: [f64; 2]| [a * c - b * d, a * d + b * c];
     let f = |&[x, y]: &[f64; 2]| {
         let [u, v] = [x, y].map(|part| part * std::f64::consts::FRAC_PI_2);
-        let (cos, sin) = ([u.cos() * v.cosh(), -u.sin() * v.sinh()], [u.sin() * v.cosh(), u.cos() * v.sinh()]);
-        let (even, odd) =
-            (times([x / 2.0, y / 2.0], times(cos, cos)), times([3.0 * x + 1.0, 3.0 * y], times(sin, sin)));
+        let cos = [u.cos() * v.cosh(), -u.sin() * v.sinh()];
+        let sin = [u.sin() * v.cosh(), u.cos() * v.sinh()];
+        let even = times([x / 2.0, y / 2.0], times(cos, cos));
+        let odd = times([3.0 * x + 1.0, 3.0 * y], times(sin, sin));
         Some([even[0] + odd[0], even[1] + odd[1]])
     };
     let expected = (0..60 * 41).map(|index| {

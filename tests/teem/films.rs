@@ -52,8 +52,8 @@ fn an_array_holds_the_states_of_the_board_the_pattern_or_a_region() {
         assert_eq!(array(&sandbox, arguments), (shape.into(), states), "{arguments}");
     }
     let soup = "--size 301x77 --seed 1 -g 100";
-    let (whole, part) =
-        (array(&sandbox, soup).1, array(&sandbox, &format!("{soup} --engine gpu --region -99,-7,200,9")).1);
+    let whole = array(&sandbox, soup).1;
+    let part = array(&sandbox, &format!("{soup} --engine gpu --region -99,-7,200,9")).1;
     assert_eq!(whole.iter().map(|&state| u32::from(state)).sum::<u32>(), 2169);
     assert_eq!(whole.chunks(301).skip(31).take(9).flat_map(|row| &row[51..251]).copied().collect::<Vec<_>>(), part);
 }
@@ -94,7 +94,8 @@ fn a_film_of_the_plane_keeps_the_pattern_in_view_and_ends_where_it_is_stable() {
 fn an_mp4_plays_with_the_colours_of_the_pictures_even_at_an_odd_size() {
     let sandbox = Sandbox::new();
     sandbox.text("run --size 16x10 --seed 1 -g 12 --every 3 --image-size 257x161 -o a.mp4 -o a.png");
-    let (film, picture) = (mp4_pixels(&sandbox, "a.mp4"), Picture::open(&sandbox.path("a.png")));
+    let film = mp4_pixels(&sandbox, "a.mp4");
+    let picture = Picture::open(&sandbox.path("a.png"));
     let frames: Vec<_> = film.as_chunks::<3>().0.chunks(258 * 162).collect();
     assert!(frames.len() == 5 && picture.colours() > 2);
     for (x, y) in (8..257).step_by(16).flat_map(|x| (8..161).step_by(16).map(move |y| (x, y))) {

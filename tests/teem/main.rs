@@ -11,6 +11,7 @@ mod files;
 mod films;
 mod formats;
 mod golly;
+mod logging;
 mod manual;
 mod patterns;
 mod plane;

@@ -88,7 +88,8 @@ fn a_killed_or_interrupted_sweep_goes_on_and_has_its_file_to_itself() {
     let sweep = "sweep --seeds 1-200 --size 64 -g 20000 --threads 1";
     let made = || std::fs::read_to_string(sandbox.path("r.csv")).map_or(0, |text| text.matches(",wrap,").count());
     for (signal, status) in [("KILL", None), ("TERM", Some(130))] {
-        let (before, mut command) = (made(), sandbox.command(&format!("{sweep} -o r.csv")));
+        let before = made();
+        let mut command = sandbox.command(&format!("{sweep} -o r.csv"));
         let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         while made() == before {
             assert!(child.try_wait().unwrap().is_none());
@@ -111,7 +112,8 @@ fn a_killed_or_interrupted_sweep_goes_on_and_has_its_file_to_itself() {
 #[test]
 fn another_file_is_refused_and_left_alone() {
     let sandbox = Sandbox::new();
-    let (whole, settled) = (sandbox.text(SMALL), sandbox.text(&format!("{SMALL} --until-stable")));
+    let whole = sandbox.text(SMALL);
+    let settled = sandbox.text(&format!("{SMALL} --until-stable"));
     let first_row = whole.lines().nth(1).unwrap();
     for (old, sweep, cause) in [
         (whole.clone(), SMALL.replace("Life", "Maze"), "rule 'B3/S23'"),
@@ -216,7 +218,8 @@ fn the_manuals_slurm_script_makes_its_shard() {
 #[test]
 fn bench_times_a_sweep_beside_a_board() {
     let report = Sandbox::new().json("bench --size 512 --sweep --engine cpu --threads 1 --no-peer");
-    let (board, sweep) = (&report["results"][0], &report["sweeps"][0]);
+    let board = &report["results"][0];
+    let sweep = &report["sweeps"][0];
     assert_eq!((&sweep["device"], &sweep["width"]), (&board["device"], &256.into()));
     let ratio = sweep["rate"].as_f64().unwrap() / board["rate"].as_f64().unwrap();
     assert!((sweep["times_board"].as_f64().unwrap() / ratio - 1.0).abs() < 1e-9);

@@ -3,9 +3,9 @@
 use super::Options;
 use crate::bench::bgolly::{self, SavedSoup};
 use crate::bench::{Contender, generations_for};
-use crate::board::Grid;
-use crate::cli::{complain, say};
-use crate::{Error, Result, Size};
+use crate::cli::{complain_of, say};
+use teem_core::board::{Grid, Size};
+use teem_core::error::{ErrorKind, Result};
 
 #[derive(serde::Serialize)]
 pub(super) struct Row {
@@ -33,7 +33,8 @@ pub(super) fn run(
     for &size in sizes {
         for row in time_size(size, contenders, options, memory)? {
             if !options.json {
-                let (board, Row { generations, rate, engine, device, .. }) = (size.to_string(), &row);
+                let board = size.to_string();
+                let Row { generations, rate, engine, device, .. } = &row;
                 let times = row.times_bgolly.map(|times| format!("{times:.1}")).unwrap_or_default();
                 say(format!("{board:<13} {generations:>11} {:>10.1}e9 {times:>9}  {engine}: {device}", rate / 1e9))?;
             }
@@ -44,15 +45,17 @@ pub(super) fn run(
 }
 
 fn time_size(size: Size, contenders: &[Contender], options: &Options, memory: Option<u64>) -> Result<Vec<Row>> {
-    let (grid, generations) = (Grid::new(size, options.edges), generations_for(size));
+    let grid = Grid::new(size, options.edges);
+    let generations = generations_for(size);
     let with_peer = !options.no_peer && grid.bounds().area() <= bgolly::MOST_CELLS && bgolly::is_installed();
     let saved = with_peer.then(|| SavedSoup::new(size)).transpose()?;
-    let (mut timings, mut peer) = (vec![None; contenders.len()], None);
+    let mut timings = vec![None; contenders.len()];
+    let mut peer = None;
     let keep_best = |best: &mut Option<f64>, seconds: f64| *best = Some(best.unwrap_or(seconds).min(seconds));
     for _ in 0..options.rounds {
         for (contender, best) in contenders.iter().zip(&mut timings) {
             match contender.time(grid, &options.rule, memory) {
-                Err(too_large @ Error::Memory(_)) if options.size.is_empty() => complain(too_large),
+                Err(error) if error.kind() == ErrorKind::Memory && options.size.is_empty() => complain_of(&error),
                 seconds => keep_best(best, seconds?),
             }
         }
@@ -63,7 +66,9 @@ fn time_size(size: Size, contenders: &[Contender], options: &Options, memory: Op
     let ours = contenders.iter().map(|contender| (contender.kind().to_string(), contender.device())).zip(timings);
     let theirs = (("bgolly".into(), "QuickLife, on the plane".into()), peer);
     let row = |((engine, device), seconds): (_, Option<f64>)| {
-        let (width, height, seconds) = (size.width(), size.height(), seconds?);
+        let width = size.width();
+        let height = size.height();
+        let seconds = seconds?;
         let rate = grid.bounds().area() as f64 * generations as f64 / seconds;
         Some(Row {
             engine,

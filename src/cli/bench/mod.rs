@@ -8,16 +8,18 @@ use super::board::ResourceOptions;
 use super::{complain, say};
 use crate::bench::Contender;
 use crate::engine::choice::Resources;
-use crate::engine::cpu::CpuConfig;
 use crate::engine::gpu::{GpuConfig, Kernel, tuning};
-use crate::engine::simd::SimdLevel;
-use crate::format::output::write_file;
 use crate::gpu::{Adapter, Gpu};
-use crate::rule::Law;
-use crate::{Edges, EngineKind, Error, Result, Rule, Size};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use teem_core::board::{Edges, Size};
+use teem_core::error::{Error, Result};
+use teem_core::platform::files::write_file;
+use teem_core::rule::{CompiledRule, Rule};
+use teem_engines::EngineKind;
+use teem_engines::cpu::CpuConfig;
+use teem_engines::simd::SimdLevel;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -62,7 +64,7 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         return plane::run(collection, options.rounds, resources.threads, options.json).map(|()| ExitCode::SUCCESS);
     }
     if options.edges == Edges::Infinite {
-        return Err(Error::Invalid("the plane has a benchmark of its own: use --plane".into()));
+        return Err(Error::invalid("the plane has a benchmark of its own: use --plane"));
     }
     let gpu = find_gpu(&resources)?;
     if let Some(folder) = &options.save_shaders {
@@ -74,7 +76,8 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         tuned.clone().map(|config| Contender::Gpu(config.into())).into_iter().chain(cpus(&resources)).collect();
     contenders.iter().try_for_each(|contender| contender.check(&options.rule, options.edges))?;
 
-    let (version, system) = (env!("CARGO_PKG_VERSION"), format!("{} {}", std::env::consts::OS, std::env::consts::ARCH));
+    let version = env!("CARGO_PKG_VERSION");
+    let system = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
     if !options.json {
         say(format!("teem {version} on {system}: {}, 50% soup; every engine matches the reference", options.rule))?;
         if let Some(GpuConfig { gpu, kernel, .. }) = &tuned {
@@ -93,8 +96,9 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         let gpu = tuned.map(|GpuConfig { gpu, kernel, .. }| {
             json!({"name": gpu.adapter.to_string(), "driver": gpu.adapter.driver(), "kernel": kernel.to_string()})
         });
-        let (rule, edges, cpu) =
-            (options.rule.to_string(), options.edges, CpuConfig::new(resources.threads).describe());
+        let rule = options.rule.to_string();
+        let edges = options.edges;
+        let cpu = CpuConfig::new(resources.threads).describe();
         say(
             json!({"version": version, "system": system, "cpu": cpu, "gpu": gpu, "rule": rule, "edges": edges, "results": results, "sweeps": sweeps}),
         )?;
@@ -105,9 +109,11 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
 fn find_gpu(resources: &Resources) -> Result<Option<Gpu>> {
     match (resources.engine, resources.adapter.as_deref()) {
         (EngineKind::Reference | EngineKind::Hashlife, _) => {
-            Err(Error::Invalid("bench times the gpu and cpu engines: choose one of those, or --plane".into()))
+            Err(Error::invalid("bench times the gpu and cpu engines: choose one of those, or --plane"))
         }
-        (EngineKind::Cpu, _) => resources.check(crate::board::Grid::new(Size::square(1), Edges::Wrap)).map(|()| None),
+        (EngineKind::Cpu, _) => {
+            resources.check(teem_core::board::Grid::new(Size::square(1), Edges::Wrap)).map(|()| None)
+        }
         (EngineKind::Auto, None) => Adapter::find(None).ok().map(Gpu::open).transpose(),
         (_, name) => Gpu::open(Adapter::find(name)?).map(Some),
     }
@@ -135,11 +141,11 @@ fn cpus(resources: &Resources) -> Vec<Contender> {
 }
 
 fn save_shaders(gpu: &Gpu, folder: &std::path::Path, options: &Options) -> Result<()> {
-    let law = Law::of(&options.rule);
+    let compiled = CompiledRule::of(&options.rule);
     for shape in Kernel::shapes(gpu) {
         for kernel in [false, true].map(|ternary| Kernel { ternary, ..shape }) {
             let path = folder.join(format!("{kernel}.wgsl"));
-            let source = kernel.suiting(&law, kernel.depth).source(&law, false, options.edges);
+            let source = kernel.suiting(&compiled, kernel.depth).source(&compiled, false, options.edges);
             write_file(&path, |out| out.write_all(source.as_bytes()))?;
         }
     }

@@ -1,14 +1,15 @@
 //! `teem bench --plane`
 
-use crate::Result;
 use crate::bench::plane::Race;
 use crate::cli::say;
-use crate::engine::cpu::CpuConfig;
 use serde_json::json;
 use std::path::Path;
+use teem_core::error::Result;
+use teem_engines::cpu::CpuConfig;
 
 pub(super) fn run(collection: &Path, rounds: u8, threads: Option<usize>, as_json: bool) -> Result<()> {
-    let (races, cpu) = (Race::all(collection)?, CpuConfig::new(threads).describe());
+    let races = Race::all(collection)?;
+    let cpu = CpuConfig::new(threads).describe();
     if !as_json {
         say(format!("teem {} on {cpu}; HashLife uses one thread\n", env!("CARGO_PKG_VERSION")))?;
         say(format!(
@@ -16,14 +17,16 @@ pub(super) fn run(collection: &Path, rounds: u8, threads: Option<usize>, as_json
             "pattern", "generations", "teem s", "bgolly s", "ratio"
         ))?;
     }
-    let (mut rows, mut logarithms) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut logarithms = Vec::new();
     for race in races {
         let mut best = [f64::INFINITY; 2];
         for _ in 0..rounds {
             let seconds = race.run(threads)?;
             best = [0, 1].map(|side| best[side].min(seconds[side]));
         }
-        let (Race { name, generations, peer, .. }, [ours, theirs]) = (&race, best);
+        let Race { name, generations, peer, .. } = &race;
+        let [ours, theirs] = best;
         if !as_json {
             say(format!("{name:<24} {generations:>12} {ours:>8.3} {theirs:>9.3} {:>7.3}  {peer}", ours / theirs))?;
         }

@@ -2,11 +2,11 @@
 
 use super::Options;
 use super::boards::Row;
-use crate::Result;
 use crate::bench::Contender;
 use crate::bench::sweep::{GENERATIONS, SIZE};
 use crate::cli::say;
 use serde_json::{Value, json};
+use teem_core::error::Result;
 
 /// Times each contender's sweep, beside the best of its rates on the large `boards`.
 pub(super) fn run(contenders: &[Contender], boards: &[Row], options: &Options) -> Result<Vec<Value>> {
@@ -18,13 +18,14 @@ pub(super) fn run(contenders: &[Contender], boards: &[Row], options: &Options) -
         let timings = (0..options.rounds).map(|_| contender.time_sweep(&options.rule, options.edges));
         let timings = timings.collect::<Result<Vec<_>>>()?.into_iter().flatten();
         let Some((runs, seconds)) = timings.min_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
-        let (engine, device) = (contender.kind().to_string(), contender.device());
+        let engine = contender.kind().to_string();
+        let device = contender.device();
         let rate = (SIZE.centred().area() * GENERATIONS) as f64 * runs as f64 / seconds;
         let board = boards.iter().filter(|row| row.device == device).map(|row| row.rate).reduce(f64::max);
         let times_board = board.map(|board| rate / board);
         if !options.json {
-            let (sweep, times) =
-                (format!("{runs} {SIZE}"), times_board.map(|times| format!("{times:.2}")).unwrap_or_default());
+            let sweep = format!("{runs} {SIZE}");
+            let times = times_board.map(|times| format!("{times:.2}")).unwrap_or_default();
             say(format!("{sweep:<13} {GENERATIONS:>11} {:>10.1}e9 {times:>9}  {engine}: {device}", rate / 1e9))?;
         }
         rows.push(json!({

@@ -4,15 +4,15 @@ mod path;
 mod pictures;
 mod records;
 
-use super::{INTERRUPTED, complain, interrupt, print};
-use crate::collatz::Progress;
-use crate::{Error, Result};
+use super::{INTERRUPTED, complain_of, interrupt};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
+use teem_collatz::Progress;
+use teem_core::error::{Error, ErrorKind, Result};
 
 const EXAMPLES: &str = "\
 With no command, it opens the explorer's window.
@@ -56,7 +56,7 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
     };
     match outcome {
         Err(error) if PROGRESS.is_stopped() => {
-            complain(if matches!(error, Error::Invalid(_)) { error } else { interrupted() });
+            complain_of(&if error.kind() == ErrorKind::Invalid { error } else { interrupted() });
             Ok(INTERRUPTED.into())
         }
         outcome => outcome.map(|()| ExitCode::SUCCESS),
@@ -64,13 +64,14 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
 }
 
 fn interrupted() -> Error {
-    Error::Invalid("interrupted".into())
+    Error::invalid("interrupted")
 }
 
 /// Shows a bar, on a terminal, if `work` takes a while.
 fn with_progress_bar<T>(work: impl FnOnce(&ProgressBar) -> T) -> T {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left").expect("the template is valid");
-    let (bar, (working, ended)) = (&ProgressBar::hidden().with_style(style), channel::<()>());
+    let bar = &ProgressBar::hidden().with_style(style);
+    let (working, ended) = channel::<()>();
     bar.set_length(10_000);
     let outcome = std::thread::scope(|scope| {
         scope.spawn(move || {

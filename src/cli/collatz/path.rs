@@ -1,15 +1,15 @@
 //! `teem collatz path`
 
 use super::pictures::PictureOptions;
-use super::{PROGRESS, interrupted, print, with_progress_bar};
-use crate::Result;
-use crate::collatz::picture::Picture;
-use crate::collatz::walk::{Chart, Walk};
-use crate::collatz::{Decimal, Start};
-use crate::format::output::write_file;
-use crate::numbers::grouped;
+use super::{PROGRESS, interrupted, with_progress_bar};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use teem_collatz::picture::Picture;
+use teem_collatz::walk::{Chart, Walk};
+use teem_collatz::{Decimal, Start};
+use teem_core::error::Result;
+use teem_core::numbers::grouped;
+use teem_core::platform::files::{write_file, write_standard_output};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -37,14 +37,16 @@ pub(super) fn run(options: &Options) -> Result<()> {
     super::pictures::check(output, &["png"])?;
     let summary = options.summary || !output.is_empty();
     if !summary && !json {
-        return print(|out| write_sequence(out, start, b"\n").and_then(|()| writeln!(out))).map(drop);
+        return write_standard_output(|out| write_sequence(out, start, b"\n").and_then(|()| writeln!(out))).map(drop);
     }
     let walk = with_progress_bar(|_| Walk::new(start, &PROGRESS)).ok_or_else(interrupted)?;
     for path in output {
         let chart = Chart::for_file(&walk, None, !options.linear, picture.palette, picture.image_size);
         with_progress_bar(|_| write_file(path, |out| chart.write_png(out, &PROGRESS)))?;
     }
-    let (number, steps, peak) = (walk.number_at(0), walk.steps(), &walk.peak);
+    let number = walk.number_at(0);
+    let steps = walk.steps();
+    let peak = &walk.peak;
     let report = |out: &mut dyn Write| {
         if !json {
             return writeln!(out, "start  {}\nsteps  {}\npeak   {}", grouped(&number), grouped(steps), grouped(peak));
@@ -58,11 +60,12 @@ pub(super) fn run(options: &Options) -> Result<()> {
         }
         writeln!(out, "}}")
     };
-    print(report).map(drop)
+    write_standard_output(report).map(drop)
 }
 
 fn write_sequence(out: &mut dyn Write, start: &Start, separator: &[u8]) -> io::Result<()> {
-    let (mut number, mut buffer) = (Decimal::from(&*start.number), Vec::new());
+    let mut number = Decimal::from(&*start.number);
+    let mut buffer = Vec::new();
     loop {
         out.write_all(number.digits(&mut buffer))?;
         if number.is_one() {

@@ -1,16 +1,16 @@
 //! `teem collatz coral` and `teem collatz fractal`
 
 use super::{PROGRESS, interrupted, with_progress_bar};
-use crate::Result;
 use crate::cli::complain;
-use crate::collatz::coral::{self, ANGLE, Angles, COUNT, Coral, Drawing, Style};
-use crate::collatz::fractal::{self, Bailout, DEFAULT_VIEWPORT, ITERATIONS, Plate, RADIUS};
-use crate::collatz::picture::{DEFAULT_SIZE, ending_of};
-use crate::collatz::walk::Walk;
-use crate::collatz::{Start, Viewport};
-use crate::format::output::check_writable;
-use crate::render::{ImageSize, Palette};
 use std::path::PathBuf;
+use teem_collatz::coral::{self, ANGLE, Angles, COUNT, Coral, Drawing, Style};
+use teem_collatz::fractal::{self, Bailout, DEFAULT_VIEWPORT, ITERATIONS, Plate, RADIUS};
+use teem_collatz::picture::{DEFAULT_SIZE, ending_of};
+use teem_collatz::walk::Walk;
+use teem_collatz::{Start, Viewport};
+use teem_core::error::Result;
+use teem_core::platform::files::check_writable;
+use teem_pictures::{ImageSize, Palette};
 
 #[derive(clap::Args)]
 pub(super) struct PictureOptions {

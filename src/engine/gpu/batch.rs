@@ -3,12 +3,12 @@
 use super::layout::{TEXEL_BYTES, TEXEL_SHIFT, WORD_CELLS, WORDS_IN_A_TEXEL};
 use super::transfer::SoupUniform;
 use super::{Kernel, circuit};
-use crate::board::{Bitmap, Edges, Grid};
-use crate::engine::batch::{Batch, Job};
-use crate::error::Result;
 use crate::gpu::{Dispatch, Gpu, Shader};
-use crate::rule::Law;
 use bytemuck::{Pod, Zeroable};
+use teem_core::board::{Bitmap, Edges, Grid};
+use teem_core::error::Result;
+use teem_core::rule::CompiledRule;
+use teem_engines::batch::{Batch, Job};
 use wgpu::BufferUsages;
 
 /// The generations in a dispatch. Even, so that the shader knows their parity.
@@ -86,7 +86,7 @@ impl Shape {
         (self.texels * self.rows * self.strips).into()
     }
 
-    fn source(self, grid: Grid, rule: &Law, ternary: bool, traces: bool) -> String {
+    fn source(self, grid: Grid, rule: &CompiledRule, ternary: bool, traces: bool) -> String {
         let bounds = grid.bounds();
         circuit::supply(Shader::new("batch.wgsl"), rule, false, ternary)
             .set("TEXELS", self.texels)
@@ -123,7 +123,12 @@ pub(in crate::engine) fn capacity(gpu: &Gpu, grid: Grid, planes: usize, bytes: u
     if workgroups == 0 { None } else { Some((workgroups * in_a_workgroup) as usize) }
 }
 
-pub(in crate::engine) fn start<'a>(gpu: &Gpu, grid: Grid, rule: &'a Law, jobs: &[Job]) -> Result<Box<dyn Batch + 'a>> {
+pub(in crate::engine) fn start<'a>(
+    gpu: &Gpu,
+    grid: Grid,
+    rule: &'a CompiledRule,
+    jobs: &[Job],
+) -> Result<Box<dyn Batch + 'a>> {
     let shape = Shape::of(&gpu.device.limits(), grid, rule.planes).expect("the grid has a capacity");
     let mut records: Vec<_> = jobs.iter().map(JobRecord::of).collect();
     // Empty boards fill up the last workgroup.
@@ -149,7 +154,7 @@ pub(in crate::engine) fn start<'a>(gpu: &Gpu, grid: Grid, rule: &'a Law, jobs: &
 struct GpuBatch<'a> {
     gpu: Gpu,
     grid: Grid,
-    rule: &'a Law,
+    rule: &'a CompiledRule,
     shape: Shape,
     jobs: wgpu::Buffer,
     cells: wgpu::Buffer,
@@ -247,10 +252,10 @@ impl Batch for GpuBatch<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Size;
     use crate::gpu::{assert_mirrors, validate};
-    use crate::rule::Rule;
     use rand::SeedableRng;
+    use teem_core::board::Size;
+    use teem_core::rule::Rule;
     use wgpu::naga::valid::Capabilities;
 
     #[test]
@@ -263,7 +268,7 @@ mod tests {
         let mut rules = Rule::one_of_each_family(&mut rand::rngs::StdRng::seed_from_u64(1));
         rules.push(Rule::LIFE);
         for rule in rules {
-            let compiled = Law::of(&rule);
+            let compiled = CompiledRule::of(&rule);
             for (width, height, edges) in [(1, 1, Edges::Wrap), (128, 256, Edges::Wrap), (100, 37, Edges::Dead)] {
                 let grid = Grid::new(Size::new(width, height).unwrap(), edges);
                 let label = format!("{rule} on {grid:?}");

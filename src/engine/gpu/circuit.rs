@@ -1,10 +1,10 @@
 //! The rule's circuit as WGSL. It is the only part of a shader that is generated.
 
 use crate::gpu::Shader;
-use crate::rule::circuit::{AnyRule, Circuit, Life, Sum, add_three, decay};
-use crate::rule::diagram::Slots;
-use crate::rule::symbolic::{Netlist, Wire};
-use crate::rule::{Law, Logic};
+use teem_core::rule::circuit::{Sum, add_three};
+use teem_core::rule::diagram::Slots;
+use teem_core::rule::symbolic::{Netlist, Wire};
+use teem_core::rule::{CompiledRule, RowPair};
 
 /// What shaders import. The file on disk holds Life's circuit, so that its importers are valid WGSL as they stand.
 const FILE: &str = "generated/circuit.wgsl";
@@ -40,11 +40,11 @@ const ROWS: [&str; 2] = ["upper", "lower"];
 
 /// Gives a shader the circuit of `rule`, for three-input gates if `ternary`.
 /// `odd` is the parity of the generation that a dispatch starts from.
-pub(super) fn supply(shader: Shader, rule: &Law, odd: bool, ternary: bool) -> Shader {
+pub(super) fn supply(shader: Shader, rule: &CompiledRule, odd: bool, ternary: bool) -> Shader {
     shader.replace(FILE, text(rule, odd, ternary)).set("PLANES", rule.planes)
 }
 
-fn text(rule: &Law, odd: bool, ternary: bool) -> String {
+fn text(rule: &CompiledRule, odd: bool, ternary: bool) -> String {
     let mut text = String::from(HEADING);
     if rule.reads_cells() {
         text += "// #import row_cells.wgsl\n";
@@ -72,21 +72,17 @@ fn adder(ternary: bool) -> String {
 }
 
 /// The statements of `next_pair` for a generation of one parity.
-fn generation(rule: &Law, odd: bool, ternary: bool) -> String {
+fn generation(rule: &CompiledRule, odd: bool, ternary: bool) -> String {
     let gates = &Netlist::new(ternary);
     let sums = SUMS.map(|names| Sum(names.map(Wire::Input)));
     let live = ROWS.map(|row| Wire::Numbered(row, 0));
-    let next = match rule.phase(odd) {
-        Logic::Life => Life.next_pair(gates, sums, live),
-        Logic::Counts(counts) => AnyRule::new(gates, *counts).next_pair(gates, sums, live),
-        Logic::Diagram(diagram) => diagram.apply(gates, &mut Slots::new(gates), |row, column| {
-            [row, row + 1].map(|row| Wire::Input(CELLS[row][column]))
-        }),
-    };
+    let cells = CELLS.map(|names| names.map(Wire::Input));
+    let pair = RowPair { gates, live, sums, cells, slots: &mut Slots::new(gates) };
+    let mut planes = ROWS.map(|row| (0..rule.planes).map(|plane| Wire::Numbered(row, plane)).collect::<Vec<_>>());
+    let next = rule.step_pair(odd, pair, planes.each_mut().map(|planes| &mut planes[1..]));
     let [upper, lower] = [0, 1].map(|row| {
-        let mut planes: Vec<_> = (0..rule.planes).map(|plane| Wire::Numbered(ROWS[row], plane)).collect();
-        planes[0] = decay(gates, rule.states, live[row], next[row], &mut planes[1..]);
-        format!("Texel(array({}))", listed(&planes))
+        planes[row][0] = next[row];
+        format!("Texel(array({}))", listed(&planes[row]))
     });
     gates.function_body(&format!("Pair({upper}, {lower})"))
 }
@@ -97,7 +93,7 @@ fn listed(wires: &[Wire]) -> String {
 
 #[test]
 fn the_file_in_shaders_is_the_circuit_of_life() {
-    let life = text(&Law::of(&crate::rule::Rule::LIFE), false, false);
+    let life = text(&CompiledRule::of(&teem_core::rule::Rule::LIFE), false, false);
     let file = include_str!("../../../shaders/generated/circuit.wgsl");
     assert!(file.lines().eq(life.lines()), "shaders/{FILE} should be:\n{life}");
 }

@@ -3,8 +3,8 @@
 use super::passes::Resource::{Destination, Source};
 use super::passes::{DISPATCH_WIDTH, Pass, SIDE_TEXELS};
 use super::tiles::{Job, Tiles};
-use crate::error::Result;
 use crate::gpu::Dispatch;
+use teem_core::error::Result;
 use wgpu::BindingResource::TextureView;
 
 const STAGE: Pass<Halo> = Pass::new("halo.wgsl", "stage", &[Source, Destination], 0.5);

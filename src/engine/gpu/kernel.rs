@@ -3,9 +3,9 @@
 use super::circuit;
 use super::passes::Pass;
 use super::passes::Resource::{Destination, Source};
-use crate::board::{Edges, Rect};
 use crate::gpu::Gpu;
-use crate::rule::Law;
+use teem_core::board::{Edges, Rect};
+use teem_core::rule::CompiledRule;
 
 const WITH_LANES: Pass<Strips> = Pass::new("step_lanes.wgsl", "advance_strips", &[Source, Destination], 8.0);
 const WITH_RING: Pass<Strips> = Pass::new("step_ring.wgsl", "advance_strips", &[Source, Destination], 8.0);
@@ -90,7 +90,7 @@ impl Kernel {
     }
 
     /// Tuning is for Life. A rule that keeps more words for each generation gets fewer in the same registers.
-    pub fn suiting(self, rule: &Law, deepest: u32) -> Self {
+    pub fn suiting(self, rule: &CompiledRule, deepest: u32) -> Self {
         // Two rows of two-bit sums, and one of cells.
         const WORDS_FOR_LIFE: u32 = 5;
         const MORE_FOR_SEPARATE_CELLS: u32 = 5;
@@ -113,7 +113,7 @@ impl Kernel {
     }
 
     /// The kernel's WGSL. `odd` is the parity of the generation that a pass starts from.
-    pub fn source(&self, rule: &Law, odd: bool, edges: Edges) -> String {
+    pub fn source(&self, rule: &CompiledRule, odd: bool, edges: Edges) -> String {
         circuit::supply(self.pass().shader(), rule, odd, self.ternary)
             .set("DEPTH", self.depth)
             .set("TEXELS", self.texels)
@@ -158,8 +158,8 @@ impl std::fmt::Display for Kernel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rule::Rule;
     use rand::SeedableRng;
+    use teem_core::rule::Rule;
     use wgpu::naga::valid::Capabilities;
 
     #[test]
@@ -173,7 +173,7 @@ mod tests {
         rules.push(Rule::LIFE);
         let base = Kernel { depth: 1, texels: 1, workgroup: 64, lanes: false, ternary: false, threads: 1024 };
         for rule in rules {
-            let compiled = Law::of(&rule);
+            let compiled = CompiledRule::of(&rule);
             for shape in SHAPES {
                 let deep = base.with_shape(shape).suiting(&compiled, shape.depth);
                 let ternary = Kernel { ternary: true, ..deep };

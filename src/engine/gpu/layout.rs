@@ -2,13 +2,13 @@
 //!
 //! A texel holds 128 cells of a row, aligned to the plane. Each tile owns a rectangle of the board,
 //! and its texture adds a halo of copies all round. The step kernel treats the halo like any other
-//! cells, which spoils it from the outside by one cell a generation; a separate pass then refreshes it.
+//! cells, which spoils it from the outside by the rule's range a generation; a separate pass refreshes it.
 //! So the kernel knows nothing of seams or wrapping, and the board can have any size.
-//! The bit planes of a Generations rule lie one below another in each texture.
+//! The bit planes of the cells lie one below another in each texture.
 
-use crate::board::{AGE_PLANES, Edges, Grid, Rect};
-use crate::engine::even_part;
 use crate::gpu::Gpu;
+use teem_core::board::{AGE_PLANES, Edges, Grid, Rect};
+use teem_engines::even_part;
 
 /// A texel holds two to the power of this many cells. Mirrored in `shaders/texel.wgsl`.
 pub(super) const TEXEL_SHIFT: u32 = 7;
@@ -33,7 +33,7 @@ pub(crate) struct TextureLimits {
     pub rows: i64,
     /// The most texels in all. It keeps one dispatch short, and a tile's population within 32 bits.
     pub texels: i64,
-    /// The generations between refreshes of the halo: at most [`DEEPEST_HALO`].
+    /// The depth of the halo in cells: at most [`DEEPEST_HALO`].
     pub halo: i64,
 }
 
@@ -156,7 +156,7 @@ impl Layout {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Size;
+    use teem_core::board::Size;
 
     #[test]
     fn a_half_million_square_fits_an_80_gb_card_and_its_32_bit_indices() {

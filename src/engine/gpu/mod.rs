@@ -15,14 +15,14 @@ pub(crate) mod tuning;
 pub(crate) use kernel::Kernel;
 pub(crate) use layout::TextureLimits;
 
-use super::memory::Budget;
-use super::{Aging, Engine, EngineKind};
-use crate::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Soup, Survey, View};
-use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::rule::{Law, Rule};
 use layout::Layout;
 use stepper::Stepper;
+use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Soup, Survey, View};
+use teem_core::error::Result;
+use teem_core::rule::{CompiledRule, Rule};
+use teem_engines::memory::Budget;
+use teem_engines::{Aging, Engine, EngineKind};
 use tiles::Tiles;
 
 #[derive(Clone)]
@@ -51,7 +51,7 @@ impl GpuConfig {
 struct GpuEngine {
     tiles: Tiles,
     kernel: Kernel,
-    rule: Law,
+    rule: CompiledRule,
     /// The parity of the generation that the board is at.
     odd: bool,
     stepper: Stepper,
@@ -60,7 +60,7 @@ struct GpuEngine {
 impl GpuEngine {
     fn new(config: GpuConfig, grid: Grid, rule: &Rule) -> Result<Self> {
         let tiles = Tiles::new(config.gpu, Layout::new(grid, rule.planes(), config.limits))?;
-        let rule = Law::of(rule);
+        let rule = CompiledRule::of(rule);
         let stepper = Stepper::new(&tiles, config.kernel, &rule)?;
         Ok(Self { tiles, kernel: config.kernel, rule, odd: false, stepper })
     }
@@ -85,7 +85,7 @@ impl Engine for GpuEngine {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.rule = Law::of(rule);
+        self.rule = CompiledRule::of(rule);
         self.prepare_steps()
     }
 

@@ -4,9 +4,9 @@ use super::layout::TEXEL_SHIFT;
 use super::passes::Resource::{Ages, Source};
 use super::passes::{PIECE_ROWS_SHIFT, Pass, SURVEY_ROWS};
 use super::tiles::{Job, Tiles, workgroups_over};
-use crate::board::{Frame, Rect, Shading, Survey, Tally, View};
-use crate::error::Result;
 use bytemuck::{Pod, Zeroable};
+use teem_core::board::{Frame, Rect, Shading, Survey, Tally, View};
+use teem_core::error::Result;
 
 const SURVEY: Pass<SurveyRequest> = Pass::new("survey.wgsl", "survey", &[Source], 12.0);
 const COUNT_LIVE: Pass<Blocks> = Pass::new("frame.wgsl", "count_live", &[Source], 8.0);
@@ -96,7 +96,7 @@ pub(super) fn frame(tiles: &Tiles, view: View, states: u16) -> Result<Frame> {
             let counts = count_blocks(tiles, View { blocks, shift })?;
             for ((x, y), count) in blocks.positions().zip(counts) {
                 let index = view.blocks.index_of(x >> shift_on_host, y >> shift_on_host);
-                tallies[index] += Tally { live: count.live.into(), survived: count.survived.into() };
+                tallies[index] += Tally { occupied: count.live.into(), sum: count.survived.into() };
             }
         }
     }

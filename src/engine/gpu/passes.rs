@@ -1,7 +1,7 @@
 //! The compute passes over a tile.
 
-use crate::board::AGE_PLANES;
 use crate::gpu::Shader;
+use teem_core::board::AGE_PLANES;
 
 /// The rows that a thread of the survey takes.
 pub(super) const SURVEY_ROWS: i64 = 64;

@@ -5,10 +5,10 @@ use super::kernel::Kernel;
 use super::passes::Pass;
 use super::passes::Resource::{Ages, Source};
 use super::tiles::{Job, Tiles};
-use crate::engine::Aging;
-use crate::error::Result;
 use crate::gpu::Dispatch;
-use crate::rule::Law;
+use teem_core::error::Result;
+use teem_core::rule::CompiledRule;
+use teem_engines::Aging;
 use wgpu::BindingResource::TextureView;
 
 const GROW_OLDER: Pass<()> = Pass::new("age.wgsl", "grow_older", &[Source, Ages], 24.0);
@@ -21,6 +21,8 @@ pub(super) struct Stepper {
     single: Steps,
     refresh_halos: ForEitherTexture,
     grow_older: ForEitherTexture,
+    /// How many generations a fresh halo lasts.
+    halo_life: u64,
     /// The generations for which the halos are still good.
     halo_left: u64,
 }
@@ -33,13 +35,15 @@ struct Steps {
 }
 
 impl Stepper {
-    pub fn new(tiles: &Tiles, kernel: Kernel, rule: &Law) -> Result<Self> {
-        let kernel = kernel.suiting(rule, tiles.layout.limits.halo as u32);
+    pub fn new(tiles: &Tiles, kernel: Kernel, rule: &CompiledRule) -> Result<Self> {
+        let halo_life = tiles.layout.limits.halo as u32 / rule.range;
+        let kernel = kernel.suiting(rule, halo_life);
         let stepper = Self {
             deep: Steps::new(tiles, kernel, rule)?,
             single: Steps::new(tiles, kernel.single(), rule)?,
             refresh_halos: for_either_texture(|current| halo::prepare(tiles, current))?,
             grow_older: for_either_texture(|current| prepare_aging(tiles, current))?,
+            halo_life: halo_life.into(),
             halo_left: 0,
         };
         stepper.warm_up(tiles)?;
@@ -79,7 +83,7 @@ impl Stepper {
             let mut refresh: &[Dispatch] = &[];
             if self.halo_left < steps.depth {
                 refresh = &self.refresh_halos[tiles.current];
-                self.halo_left = tiles.layout.limits.halo as u64;
+                self.halo_left = self.halo_life;
             }
             let step = steps.dispatches(odd, tiles.current);
 
@@ -96,7 +100,7 @@ impl Stepper {
 }
 
 impl Steps {
-    fn new(tiles: &Tiles, kernel: Kernel, rule: &Law) -> Result<Self> {
+    fn new(tiles: &Tiles, kernel: Kernel, rule: &CompiledRule) -> Result<Self> {
         let parities: &[bool] = if rule.alternates() { &[false, true] } else { &[false] };
         let mut phases = Vec::new();
         for &odd in parities {

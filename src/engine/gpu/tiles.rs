@@ -2,10 +2,10 @@
 
 use super::layout::{Layout, Place, TEXEL_BYTES, TEXEL_SHIFT};
 use super::passes::{FIRST_EXTRA_BINDING, PARAMETERS_BINDING, Pass, Resource, TILE_BINDING};
-use crate::board::{AGE_PLANES, Rect};
-use crate::error::{Error, Result};
 use crate::gpu::{Dispatch, Gpu};
 use bytemuck::{Pod, Zeroable};
+use teem_core::board::{AGE_PLANES, Rect};
+use teem_core::error::{Error, Result};
 use wgpu::{BindingResource, TextureUsages};
 
 /// The side of a workgroup, in the passes that cover a rectangle of threads.
@@ -115,7 +115,7 @@ impl Tiles {
         let buffers = || self.tiles.iter().map(buffer).collect::<Result<Vec<_>>>();
         // Other programs hold some of the card's memory, so this can fail within the budget.
         let Some(buffers) = self.gpu.attempt(wgpu::ErrorFilter::OutOfMemory, buffers)? else {
-            return Err(Error::Memory("the adapter has no room for ages".into()));
+            return Err(Error::memory("the adapter has no room for ages"));
         };
         for (tile, ages) in self.tiles.iter_mut().zip(buffers) {
             tile.ages = Some(ages);

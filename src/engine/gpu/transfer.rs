@@ -4,9 +4,9 @@ use super::layout::{TEXEL_BYTES, TEXEL_SHIFT, WORD_CELLS, WORDS_IN_A_TEXEL};
 use super::passes::Pass;
 use super::passes::Resource::{Ages, Destination, Source};
 use super::tiles::{Job, Tiles};
-use crate::board::{Bitmap, Rect, Soup};
-use crate::error::Result;
 use bytemuck::{Pod, Zeroable};
+use teem_core::board::{Bitmap, Rect, Soup};
+use teem_core::error::Result;
 
 const FILL: Pass<SoupUniform> = Pass::new("fill.wgsl", "fill", &[Destination], 48.0);
 const DOWNLOAD: Pass<Window> = Pass::new("transfer.wgsl", "download", &[Source], 8.0);

@@ -1,11 +1,7 @@
 //! Choosing the fastest kernel for an adapter by timing the family, and remembering the choice.
 
 use super::{GpuConfig, GpuEngine, Kernel};
-use crate::board::{Edges, Grid, Size, Soup, Survey};
-use crate::engine::{Aging, Engine};
-use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::rule::{Law, Rule};
 use etcetera::BaseStrategy;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,6 +9,10 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
+use teem_core::board::{Edges, Grid, Size, Soup, Survey};
+use teem_core::error::Result;
+use teem_core::rule::{CompiledRule, Rule};
+use teem_engines::{Aging, Engine};
 
 const WORKGROUPS: [u32; 2] = [64, 128];
 const THREADS: std::ops::RangeInclusive<u32> = 1 << 8..=1 << 19;
@@ -183,7 +183,7 @@ fn cache_path() -> std::io::Result<PathBuf> {
 
 fn cache_key(gpu: &Gpu) -> String {
     let mut shader = DefaultHasher::new();
-    Kernel::untuned(gpu).source(&Law::of(&Rule::LIFE), false, Edges::Wrap).hash(&mut shader);
+    Kernel::untuned(gpu).source(&CompiledRule::of(&Rule::LIFE), false, Edges::Wrap).hash(&mut shader);
     format!("{}, {}, shader {:016x}", gpu.adapter, gpu.adapter.driver(), shader.finish())
 }
 

@@ -1,11 +1,11 @@
 //! Work on another thread, where only the latest job that was asked for matters.
 
-use crate::collatz::Progress;
 use crate::viewer::common::platform::make_way_for_the_window;
 use eframe::egui;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
+use teem_collatz::Progress;
 
 /// A job that is out of date gets this long for its first result. Otherwise a steady drag would show nothing.
 const GRACE_PERIOD: Duration = Duration::from_millis(200);

@@ -1,8 +1,8 @@
 //! The part of the window that a view draws on, with what the user has done there in this pass.
 
-use crate::collatz::Viewport;
-use crate::collatz::colours::{Shade, bytes};
 use eframe::egui::{self, Color32, Pos2};
+use teem_collatz::Viewport;
+use teem_collatz::colours::{Shade, bytes};
 
 /// Positions are in pixels from its corner.
 pub struct Canvas {

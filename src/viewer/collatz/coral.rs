@@ -6,13 +6,13 @@ use super::layer::{Layer, image_of, upload};
 use super::marks;
 use super::settings::CoralSettings;
 use super::walker::Walker;
-use crate::collatz::colours::Colours;
-use crate::collatz::coral::{Angles, Coral, Drawing, Style};
-use crate::collatz::{Start, Viewport};
 use crate::viewer::common::platform::trace;
 use eframe::egui::{ColorImage, TextureHandle};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use teem_collatz::colours::Colours;
+use teem_collatz::coral::{Angles, Coral, Drawing, Style};
+use teem_collatz::{Start, Viewport};
 
 /// Everything that a picture of the coral depends on.
 #[derive(Clone, PartialEq)]

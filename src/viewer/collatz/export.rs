@@ -1,19 +1,19 @@
 //! Saving a view as a PNG, while the window goes on.
 
 use super::settings::{FractalSettings, WalkSettings};
-use crate::collatz::coral::{Coral, Drawing, Style};
-use crate::collatz::fractal::Plate;
-use crate::collatz::picture::Picture;
-use crate::collatz::walk::{Chart, Walk};
-use crate::collatz::{Progress, Viewport};
-use crate::error::{Error, Result};
-use crate::format::output::write_file;
-use crate::render::ImageSize;
 use crate::viewer::common::platform::{POLL_INTERVAL, make_way_for_the_window};
 use eframe::egui;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread::JoinHandle;
+use teem_collatz::coral::{Coral, Drawing, Style};
+use teem_collatz::fractal::Plate;
+use teem_collatz::picture::Picture;
+use teem_collatz::walk::{Chart, Walk};
+use teem_collatz::{Progress, Viewport};
+use teem_core::error::{Error, Result};
+use teem_core::platform::files::write_file;
+use teem_pictures::ImageSize;
 
 /// Paints a picture, and writes it to a file.
 pub type Writer = Box<dyn FnOnce(&Path, &Progress) -> Result<()> + Send>;
@@ -77,7 +77,7 @@ impl Export {
             make_way_for_the_window();
             // It has a pool of its own, or the views' pictures would queue behind it.
             let pool = rayon::ThreadPoolBuilder::new().build();
-            let pool = pool.map_err(|cause| Error::Memory(format!("cannot start a thread: {cause}")))?;
+            let pool = pool.map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?;
             pool.install(|| writer(&path, &its_progress))?;
             Ok(path)
         });

@@ -1,6 +1,5 @@
 //! Asking for a picture's file and size.
 
-use crate::render::ImageSize;
 use crate::viewer::advice;
 use crate::viewer::common::dialog::Answer;
 use crate::viewer::common::fields::was_entered;
@@ -8,6 +7,7 @@ use crate::viewer::common::file_dialog::{FileDialog, FilePurpose, Options};
 use crate::viewer::common::widgets::warning;
 use eframe::egui::{self, TextEdit};
 use std::path::{Path, PathBuf};
+use teem_pictures::ImageSize;
 
 const SIZE_FIELD_WIDTH: f32 = 120.0;
 

@@ -6,13 +6,13 @@ use super::fractal_pass::FractalPass;
 use super::layer::{Layer, image_of, upload};
 use super::marks;
 use super::settings::FractalSettings;
-use crate::collatz::colours::Colours;
-use crate::collatz::fractal::Plate;
-use crate::collatz::{Progress, Start, Viewport};
 use crate::viewer::common::platform::trace;
 use eframe::egui::{ColorImage, TextureHandle};
 use eframe::egui_wgpu::RenderState;
 use std::ops::RangeInclusive;
+use teem_collatz::colours::Colours;
+use teem_collatz::fractal::Plate;
+use teem_collatz::{Progress, Start, Viewport};
 
 /// Each pass of the processor: the screen's pixels across one of its own, and its samples across a pixel.
 const PASSES: [(u32, u32); 5] = [(8, 1), (4, 1), (2, 1), (1, 1), (1, Plate::SAMPLES_FOR_A_FILE)];

@@ -1,12 +1,14 @@
 //! Runs `shaders/fractal.wgsl` on the window's device. It draws into a texture, so a view at rest costs nothing.
 
 use super::layer::Layer;
-use crate::collatz::fractal::Plate;
-use crate::collatz::fractal::shader::{SOURCE, Uniforms};
 use crate::viewer::common::platform::trace;
 use eframe::egui::{self, TextureId};
 use eframe::egui_wgpu::RenderState;
 use std::time::{Duration, Instant};
+use teem_collatz::fractal::Plate;
+use teem_collatz::fractal::shader::Uniforms;
+
+pub(super) const SOURCE: &str = include_str!("../../../shaders/fractal.wgsl");
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

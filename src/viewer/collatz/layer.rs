@@ -1,9 +1,9 @@
 //! A finished picture in the window. It is moved and scaled to where the view is now, until a newer one comes.
 
 use super::canvas::Canvas;
-use crate::collatz::picture::Picture;
-use crate::collatz::{Progress, Viewport};
 use eframe::egui::{self, Color32, ColorImage, TextureHandle, TextureId, TextureOptions, pos2};
+use teem_collatz::picture::Picture;
+use teem_collatz::{Progress, Viewport};
 
 /// Paints all of a picture. Once `progress` is stopped, it may be wrong.
 pub fn image_of(picture: &impl Picture, progress: &Progress) -> ColorImage {

@@ -1,12 +1,12 @@
 //! What the window draws over a picture: the present number, the integers and an orbit.
 
 use super::canvas::{Canvas, colour};
-use crate::collatz::colours::{Colours, Shade};
-use crate::collatz::viewport::multiples;
-use crate::collatz::{Start, Viewport};
-use crate::numbers::{grouped, round_spacing};
 use eframe::egui::{self, Align2, FontId, Pos2, Vec2, vec2};
 use num_traits::ToPrimitive;
+use teem_collatz::colours::{Colours, Shade};
+use teem_collatz::viewport::multiples;
+use teem_collatz::{Start, Viewport};
+use teem_core::numbers::{grouped, round_spacing};
 
 /// A dot in a ring, with a label beside it.
 pub fn ring(canvas: &Canvas, colours: &Colours, position: Pos2, fill: Shade, text: &str) {

@@ -19,6 +19,8 @@ mod panels;
 mod pass;
 mod perform;
 mod settings;
+#[cfg(test)]
+mod shader_tests;
 mod state;
 mod steering;
 mod walk;

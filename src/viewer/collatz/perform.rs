@@ -6,14 +6,14 @@ use super::export_dialog::ExportDialog;
 use super::settings::{CoralSettings, FractalSettings, SPEED, View, WalkSettings};
 use super::state::Explorer;
 use super::steering::Steering;
-use crate::collatz::Start;
-use crate::collatz::fractal::DEFAULT_VIEWPORT;
 use crate::viewer::common::banners::Notices;
 use crate::viewer::common::navigator::ZOOM_STEP;
 use crate::viewer::common::shell::{Mode, Request, Shell};
 use crate::viewer::common::widgets::next_choice;
 use eframe::egui;
 use std::path::PathBuf;
+use teem_collatz::Start;
+use teem_collatz::fractal::DEFAULT_VIEWPORT;
 
 /// The factor by which a key changes the walk's speed.
 const SPEED_STEP: f64 = 2.0;

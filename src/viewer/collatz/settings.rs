@@ -1,13 +1,13 @@
 //! What each view shows, which is also what is saved: the `collatz` tables of the settings file.
 
-use crate::collatz::coral::{ANGLE, Angles, COUNT, DEFAULT_COUNT};
-use crate::collatz::fractal::{Bailout, DEFAULT_VIEWPORT, ITERATIONS, Plate, RADIUS};
-use crate::collatz::picture::DEFAULT_SIZE;
-use crate::collatz::{Limit, Start, Viewport};
-use crate::error::Result;
-use crate::render::{ImageSize, Palette};
 use crate::viewer::common::as_text;
 use serde::{Deserialize, Serialize};
+use teem_collatz::coral::{ANGLE, Angles, COUNT, DEFAULT_COUNT};
+use teem_collatz::fractal::{Bailout, DEFAULT_VIEWPORT, ITERATIONS, Plate, RADIUS};
+use teem_collatz::picture::DEFAULT_SIZE;
+use teem_collatz::{Limit, Start, Viewport};
+use teem_core::error::Result;
+use teem_pictures::{ImageSize, Palette};
 
 pub const SPEED: Limit = Limit { noun: "a speed", range: 1.0..=1e5 };
 

@@ -4,14 +4,14 @@
 //! reach a fractal's depths, so each pass starts it afresh at one cell to a pixel, and reads off how far it went.
 
 use super::canvas::{Canvas, Motion};
-use crate::board::Rect;
-use crate::render::Camera;
 use crate::viewer::common::navigator::Navigator;
 use crate::viewer::common::pointer::Pointer;
 use crate::viewer::common::widgets;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{self, CursorIcon, Event, PointerButton, Pos2};
 use std::ops::RangeInclusive;
+use teem_core::board::Rect;
+use teem_pictures::Camera;
 
 /// The cells on which the camera is centred at the start of a pass.
 const ORIGIN: Rect = Rect { left: -1, top: -1, right: 1, bottom: 1 };

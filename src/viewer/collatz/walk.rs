@@ -6,13 +6,13 @@ use super::layer::{image_of, upload};
 use super::marks;
 use super::settings::WalkSettings;
 use super::walker::Walker;
-use crate::collatz::Start;
-use crate::collatz::colours::Colours;
-use crate::collatz::walk::{Axes, Chart, Walk};
-use crate::render::Palette;
 use eframe::egui::{self, Color32, ColorImage, TextureHandle, pos2};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use teem_collatz::Start;
+use teem_collatz::colours::Colours;
+use teem_collatz::walk::{Axes, Chart, Walk};
+use teem_pictures::Palette;
 
 const FEWEST_STEPS_SHOWN: f64 = 8.0;
 

@@ -2,11 +2,11 @@
 
 use super::background::Background;
 use super::settings::WalkSettings;
-use crate::collatz::walk::Walk;
-use crate::collatz::{Decimal, Start};
 use eframe::egui;
 use std::sync::Arc;
 use std::time::Duration;
+use teem_collatz::walk::Walk;
+use teem_collatz::{Decimal, Start};
 
 #[derive(Default)]
 pub struct Walker {

@@ -93,8 +93,8 @@ macro_rules! actions {
         $($title:literal { $($action:ident: $label:literal, $modifiers:ident + $key:ident, $tip:literal;)* })*
         repeating: $($repeating:ident),*;
     ) => {
-        use eframe::egui::{Key, KeyboardShortcut, Modifiers};
         use $crate::viewer::common::action::{ActionTable, Group};
+        use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Action { $($($action,)*)* }

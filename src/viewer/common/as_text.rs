@@ -14,7 +14,7 @@ pub fn serialize<S: Serializer>(value: &impl std::fmt::Display, serializer: S) -
     serializer.collect_str(value)
 }
 
-pub fn deserialize<'a, T: std::str::FromStr<Err = crate::Error>, D: Deserializer<'a>>(
+pub fn deserialize<'a, T: std::str::FromStr<Err = teem_core::error::Error>, D: Deserializer<'a>>(
     source: D,
 ) -> Result<T, D::Error> {
     let parsed = match Written::deserialize(source)? {

@@ -1,9 +1,9 @@
 //! Short notices that float over the canvas.
 
-use crate::error::Error;
 use crate::viewer::advice;
 use eframe::egui::{self, Align2, RichText};
 use std::time::{Duration, Instant};
+use teem_core::error::Error;
 
 /// How long news shows. A warning stays until it is dismissed.
 const NEWS_TIME: Duration = Duration::from_secs(5);

@@ -2,10 +2,10 @@
 
 use super::action::ActionTable;
 use super::widgets::{row_label, warning};
-use crate::error::Result;
 use crate::viewer::advice;
 use eframe::egui::text::CCursorRange;
 use eframe::egui::{self, Key, TextEdit};
+use teem_core::error::Result;
 
 /// How one field looks.
 pub struct Field<A> {

@@ -1,8 +1,8 @@
 //! The camera under the user's control: its limits, and its gliding.
 
-use crate::board::Rect;
-use crate::render::Camera;
 use eframe::egui::{self, Event, Key};
+use teem_core::board::Rect;
+use teem_pictures::Camera;
 
 /// The factor by which a key zooms in or out.
 pub const ZOOM_STEP: f64 = 2.0;

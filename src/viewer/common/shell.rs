@@ -1,7 +1,7 @@
 //! All that a mode sees of the shell round it.
 
 use super::banners::Notices;
-use crate::error::Error;
+use teem_core::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {

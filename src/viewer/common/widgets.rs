@@ -1,8 +1,8 @@
 //! The window's frame, and small widgets that look the same in every mode.
 
-use crate::render::Palette;
 use clap::ValueEnum;
 use eframe::egui::{self, ComboBox, Response, RichText, Role, Sense, WidgetInfo};
+use teem_pictures::Palette;
 
 /// The space above the first thing in the side panel.
 pub const SIDE_PANEL_MARGIN: f32 = 6.0;

@@ -2,11 +2,11 @@
 
 use super::opening::Opening;
 use super::session::{self, Change, Command, LARGEST_STEP_EXPONENT, Link, Status};
-use crate::board::{Grid, Soup};
-use crate::rule::Rule;
 use crate::simulation::Snapshot;
 use crate::viewer::common::platform::POLL_INTERVAL;
 use eframe::egui;
+use teem_core::board::{Grid, Soup};
+use teem_core::rule::Rule;
 
 pub struct Board {
     pub link: Link,

@@ -7,13 +7,13 @@ use super::present::Drawing;
 use super::session::{Command, NamedObject, Scene};
 use super::settings::LifeSettings;
 use super::stamp::Stamp;
-use crate::board::Rect;
 use crate::simulation::Snapshot;
 use crate::viewer::common::navigator::Navigator;
 use crate::viewer::common::pointer::Pointer;
 use crate::viewer::common::style::ACCENT;
 use crate::viewer::common::widgets;
 use eframe::egui::{self, CursorIcon, Painter, StrokeKind};
+use teem_core::board::Rect;
 
 /// Frames reach this many pixels beyond the screen, so that a pan has something to show at once.
 const FRAME_MARGIN: f64 = 96.0;

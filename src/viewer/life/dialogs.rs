@@ -1,11 +1,11 @@
 //! The questions that Life asks.
 
 use super::placing::{Arrival, Offer};
-use crate::board::Size;
 use crate::viewer::common::dialog::{Answer, USUAL_WIDTH, modal};
 use crate::viewer::common::file_dialog::{FileDialog, FilePurpose};
 use eframe::egui;
 use std::path::PathBuf;
+use teem_core::board::Size;
 
 pub enum Dialog {
     File(FileDialog),

@@ -4,11 +4,11 @@ use super::board::Board;
 use super::intent::Intent;
 use super::session::{Change, Command};
 use super::stamp::Stamp;
-use crate::board::Rect;
-use crate::render::Camera;
 use crate::viewer::common::navigator::Navigator;
 use crate::viewer::common::pointer::Pointer;
 use eframe::egui::{Event, PointerButton};
+use teem_core::board::Rect;
+use teem_pictures::Camera;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tool {

@@ -2,10 +2,11 @@
 
 use super::action::Action;
 use super::stamp::Stamp;
-use crate::board::{Grid, Pattern};
-use crate::render::Palette;
-use crate::rule::Rule;
 use num_bigint::BigUint;
+use teem_core::board::Grid;
+use teem_core::rule::Rule;
+use teem_formats::Pattern;
+use teem_pictures::Palette;
 
 pub enum Intent {
     /// Something that also has a key.

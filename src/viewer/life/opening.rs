@@ -1,10 +1,10 @@
 //! The board that Life opens with.
 
 use super::settings::LifeSettings;
-use crate::board::GridRule;
 use crate::engine::choice::Resources;
-use crate::error::Result;
 use crate::simulation::{Setup, Snapshot};
+use teem_core::board::GridRule;
+use teem_core::error::Result;
 
 pub struct Opening {
     pub start: Snapshot,

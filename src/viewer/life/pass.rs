@@ -9,7 +9,6 @@ use super::panels::{banners, status_bar};
 use super::session::Event;
 use super::state::Life;
 use crate::simulation::FileKind;
-use crate::viewer::advice;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::dialog::Answer;
 use crate::viewer::common::platform::trace;
@@ -38,7 +37,7 @@ impl Life {
             Event::FailedToStart(error) => shell.request(Request::Fail(error)),
             Event::GpuFailed(error) => {
                 self.quits_once_saved = false;
-                self.dialog = Some(Dialog::GpuFailed(advice::explain_without_remedy(&error)));
+                self.dialog = Some(Dialog::GpuFailed(error.to_string()));
             }
             Event::Failed(error) => {
                 self.quits_once_saved = false;

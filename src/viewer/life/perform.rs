@@ -10,7 +10,6 @@ use super::session::{Change, Command, Scene};
 use super::settings::SPEEDS;
 use super::stamp::Stamp;
 use super::state::Life;
-use crate::board::{Grid, Pattern, Rect, Size, Soup};
 use crate::simulation::Setup;
 use crate::viewer::advice;
 use crate::viewer::common::banners::Notices;
@@ -20,6 +19,8 @@ use crate::viewer::common::shell::{Mode, Request, Shell};
 use crate::viewer::common::widgets::next_choice;
 use eframe::egui::{self, ViewportCommand};
 use std::path::PathBuf;
+use teem_core::board::{Grid, Rect, Size, Soup};
+use teem_formats::Pattern;
 
 impl Life {
     pub(super) fn perform(&mut self, intent: Intent, context: &egui::Context, shell: &mut Shell) {
@@ -269,11 +270,14 @@ impl Life {
         let grid = self.board.grid().resized(size);
         match arrival {
             Arrival::Opened(pattern) => {
-                let mut setup = Setup::new();
-                if self.opens_on_this_grid(&pattern) {
-                    setup = setup.size(grid.size).edges(grid.edges);
-                }
-                match setup.pattern(*pattern).snapshot() {
+                let own = Some(grid).filter(|_| self.opens_on_this_grid(&pattern));
+                let setup = Setup {
+                    pattern: Some(*pattern),
+                    size: own.map(|grid| grid.size),
+                    edges: own.map(|grid| grid.edges),
+                    ..Setup::default()
+                };
+                match setup.snapshot() {
                     Ok(start) => self.board.begin(start),
                     Err(error) => notices.report(&error),
                 }

@@ -1,9 +1,10 @@
 //! Whether a pattern has room on the board. If it has not, the user is offered a larger one.
 
 use super::stamp::Stamp;
-use crate::board::{Grid, Pattern, Rect, Size};
-use crate::error::{Error, Result};
 use num_traits::ToPrimitive;
+use teem_core::board::{Grid, Rect, Size};
+use teem_core::error::{Error, Result};
+use teem_formats::Pattern;
 
 /// The most cells that a larger board has to spare beside the pattern.
 const LARGEST_MARGIN: i64 = 2048;
@@ -65,7 +66,7 @@ fn larger_size(board: Rect, cells: Rect, room: i64) -> Result<Size> {
         present.max(pattern + margin).max(room) as u64
     };
     Size::new(side(board.width(), cells.width()), side(board.height(), cells.height())).map_err(|_| {
-        Error::Pattern(format!(
+        Error::pattern(format!(
             "The pattern is {}x{}, too large for a bounded board: choose infinite edges",
             cells.width(),
             cells.height()

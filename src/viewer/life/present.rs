@@ -1,13 +1,13 @@
 //! The render pass that draws the board. It runs on the window's device, not the simulation's.
 
-use crate::board::{Frame, OLDEST, Rect, Shading, View};
-use crate::render::{Camera, ColourTable, Palette};
 use eframe::egui::{self, PaintCallbackInfo};
 use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use std::sync::Arc;
+use teem_core::board::{Frame, Rect, Shading, View};
+use teem_pictures::{Camera, ColourTable, Palette};
 
-/// The colour table has a column for each density and a row for each age.
-const TABLE_SIZE: [u32; 2] = [256, OLDEST as u32 + 1];
+/// The colour table has a column for each density and room for a row for each shade.
+const TABLE_SIZE: [u32; 2] = [256, 256];
 
 /// Grid lines fade in as cells grow from the one size to the other, in pixels.
 const GRID_LINES_BEGIN: f32 = 5.0;
@@ -160,7 +160,12 @@ impl CallbackTrait for Drawing {
         if presenter.colouring != Some(colouring) {
             presenter.colouring = Some(colouring);
             let ColourTable(rows) = ColourTable::new(self.palette, self.frame.shading);
-            upload(queue, &presenter.colour_table, TABLE_SIZE, rows.as_flattened().as_flattened());
+            upload(
+                queue,
+                &presenter.colour_table,
+                [TABLE_SIZE[0], rows.len() as u32],
+                rows.as_flattened().as_flattened(),
+            );
         }
         if presenter.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, &self.frame)) {
             return Vec::new();

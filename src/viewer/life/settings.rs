@@ -1,11 +1,11 @@
 //! What Life remembers between runs.
 
-use crate::board::{Edges, Size, Soup};
-use crate::error::{Error, Result};
-use crate::render::Palette;
-use crate::rule::Rule;
 use crate::viewer::common::as_text;
 use serde::{Deserialize, Serialize};
+use teem_core::board::{Edges, Size, Soup};
+use teem_core::error::{Error, Result};
+use teem_core::rule::Rule;
+use teem_pictures::Palette;
 
 /// The speeds that the slider and the keys offer, in steps a second.
 pub const SPEEDS: [f64; 16] =
@@ -46,7 +46,7 @@ impl LifeSettings {
     /// Holds a file that was edited by hand to the limits of the controls.
     pub fn check(&self) -> Result<()> {
         Soup::new(self.density, 0)?;
-        if self.speed >= 1.0 { Ok(()) } else { Err(Error::Invalid("speed must be 1 or more".into())) }
+        if self.speed >= 1.0 { Ok(()) } else { Err(Error::invalid("speed must be 1 or more")) }
     }
 
     /// The place in `SPEEDS` of the speed, or of the next faster one.

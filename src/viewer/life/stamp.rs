@@ -1,8 +1,8 @@
 //! A pattern that has been pasted or picked up. It follows the pointer until a click puts it down.
 
-use crate::board::{Cells, Rect};
-use crate::error::{Error, Result};
 use std::sync::Arc;
+use teem_core::board::{Cells, Rect};
+use teem_core::error::{Error, Result};
 
 #[derive(Clone)]
 pub struct Stamp {
@@ -40,7 +40,7 @@ impl Stamp {
         // More would stall the window.
         const MOST_CELLS: usize = 1 << 20;
         if self.cells.positions().nth(MOST_CELLS).is_some() {
-            return Err(Error::Invalid("A paste of over a million cells cannot be turned or flipped".into()));
+            return Err(Error::invalid("A paste of over a million cells cannot be turned or flipped"));
         }
         self.cells = Arc::new(self.cells.mapped(map));
         self.bounds = self.cells.bounds().unwrap_or_default();

@@ -7,9 +7,9 @@ use super::opening::Opening;
 use super::panels::side::SidePanel;
 use super::session::Command;
 use super::settings::LifeSettings;
-use crate::board::Content;
 use eframe::egui;
 use std::path::PathBuf;
+use teem_core::board::Content;
 
 pub struct Life {
     pub settings: LifeSettings,

@@ -1,16 +1,16 @@
 //! The Collatz explorer. These windows have no graphics device, so the processor draws every fractal.
 
 use super::user::User;
-use crate::board::Size;
-use crate::collatz::Viewport;
-use crate::collatz::coral::{Coral, Drawing};
-use crate::collatz::walk::Walk;
-use crate::render::Palette;
 use crate::simulation::Setup;
 use crate::viewer::collatz::{CollatzSettings, View};
 use crate::viewer::common::shell::Mode;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
+use teem_collatz::Viewport;
+use teem_collatz::coral::{Coral, Drawing};
+use teem_collatz::walk::Walk;
+use teem_core::board::Size;
+use teem_pictures::Palette;
 
 impl User {
     fn exploring() -> Self {

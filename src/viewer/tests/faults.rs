@@ -1,8 +1,6 @@
 //! The interface under faults and abuse.
 
 use super::user::User;
-use crate::EngineKind;
-use crate::board::{Edges, Pattern, Size};
 use crate::simulation::Setup;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::life::{Action, Command, Dialog, LifeSettings};
@@ -11,6 +9,9 @@ use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
+use teem_core::board::{Edges, Size};
+use teem_engines::EngineKind;
+use teem_formats::Pattern;
 
 #[test]
 fn a_lost_gpu_brings_the_offer_to_go_on_with_the_cpu() {

@@ -1,14 +1,15 @@
 //! The Life mode.
 
 use super::user::User;
-use crate::board::{Edges, Pattern, Rect, Size};
-use crate::render::Palette;
 use crate::simulation::Setup;
 use crate::viewer::life::Dialog;
 use crate::viewer::settings::Settings;
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use std::path::PathBuf;
+use teem_core::board::{Edges, Rect, Size};
+use teem_formats::Pattern;
+use teem_pictures::Palette;
 
 #[test]
 fn drawing_stepping_and_going_back() {

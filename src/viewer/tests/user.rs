@@ -1,6 +1,5 @@
 //! A user at a window that has no display.
 
-use crate::board::Size;
 use crate::simulation::Setup;
 use crate::viewer::app::App;
 use crate::viewer::common::shell::Mode;
@@ -10,6 +9,7 @@ use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, TestRenderer};
 use std::path::PathBuf;
+use teem_core::board::Size;
 
 /// Drops each update of a texture, as a real renderer does once it has uploaded it. The harness's own renderer keeps
 /// them, which would look like a leak in the viewer.

@@ -1,12 +1,6 @@
 //! The explorer's side panel: what the view is, and its settings.
 
 use super::readouts;
-use crate::collatz::coral::{ANGLE, COUNT};
-use crate::collatz::fractal::{ITERATIONS, RADIUS};
-use crate::collatz::{Limit, Viewport};
-use crate::error::Result;
-use crate::numbers::grouped;
-use crate::render::Palette;
 use crate::viewer::collatz::action::Action;
 use crate::viewer::collatz::settings::{CoralSettings, FractalSettings, SPEED, View, WalkSettings};
 use crate::viewer::collatz::walker::Walker;
@@ -17,6 +11,12 @@ use crate::viewer::common::style::SLIDER_WIDTH;
 use crate::viewer::common::widgets::{self, SIDE_PANEL_MARGIN, palette_menu, row_label};
 use eframe::egui::{self, RichText, Slider, SliderClamping, WidgetInfo};
 use std::ops::RangeInclusive;
+use teem_collatz::coral::{ANGLE, COUNT};
+use teem_collatz::fractal::{ITERATIONS, RADIUS};
+use teem_collatz::{Limit, Viewport};
+use teem_core::error::Result;
+use teem_core::numbers::grouped;
+use teem_pictures::Palette;
 
 const THE_WALK: &str = "Halve an even number; triple an odd one and add one; repeat. Every start ever tried comes \
     down to 1, but nobody has proved that all do. The chart shows one start's way there.";

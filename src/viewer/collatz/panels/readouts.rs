@@ -1,12 +1,12 @@
 //! The numbers that the explorer's side panel reports.
 
-use crate::collatz::Viewport;
-use crate::collatz::fractal::Bailout;
-use crate::numbers::{counted, grouped};
 use crate::viewer::collatz::walker::Walker;
 use crate::viewer::common::style::tighten_rows;
 use crate::viewer::common::widgets::{heading, row_label};
 use eframe::egui::{self, Label};
+use teem_collatz::Viewport;
+use teem_collatz::fractal::Bailout;
+use teem_core::numbers::{counted, grouped};
 
 fn row(ui: &mut egui::Ui, name: &str, value: String) {
     ui.horizontal_top(|ui| {

@@ -1,6 +1,5 @@
 //! The line along the bottom: any long job, and two items about the view.
 
-use crate::numbers::grouped;
 use crate::viewer::collatz::action::Action;
 use crate::viewer::collatz::coral::Tally;
 use crate::viewer::collatz::walker::Walker;
@@ -8,6 +7,7 @@ use crate::viewer::common::buttons::Buttons;
 use crate::viewer::common::platform::POLL_INTERVAL;
 use crate::viewer::common::widgets::{self, STATUS_GAP};
 use eframe::egui::{self, Label, ProgressBar};
+use teem_core::numbers::grouped;
 
 const PROGRESS_BAR_WIDTH: f32 = 120.0;
 const PROGRESS_BAR_HEIGHT: f32 = 8.0;

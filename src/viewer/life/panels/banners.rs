@@ -1,12 +1,12 @@
 //! What Life floats over the board: how the run has ended, the state of a recording, and what to do next.
 
-use crate::analysis::Outcome;
-use crate::numbers::grouped;
+use crate::studies::Outcome;
 use crate::viewer::common::banners::Banner;
 use crate::viewer::common::buttons::Buttons;
 use crate::viewer::life::action::Action::{self, *};
 use crate::viewer::life::editor::Editor;
 use eframe::egui::{self, Align2, Button};
+use teem_core::numbers::grouped;
 
 /// On an empty board of smaller cells, the hint offers to zoom in rather than to draw. In pixels.
 const SMALLEST_CELL_FOR_DRAWING: f64 = 4.0;

@@ -1,12 +1,12 @@
 //! The table of what the board consists of.
 
-use crate::analysis::census::{Census, Entry};
-use crate::numbers::grouped;
+use crate::studies::census::{Census, Entry};
 use crate::viewer::common::widgets::{heading, pad_to_width};
 use crate::viewer::life::intent::Intent;
 use crate::viewer::life::session::Count;
 use eframe::egui::{self, Align, Label, Layout};
 use std::sync::{Arc, Weak};
+use teem_core::numbers::grouped;
 
 #[derive(Default)]
 pub struct CensusTable {

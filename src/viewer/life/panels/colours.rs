@@ -1,7 +1,5 @@
 //! The choice of colours, and their legend.
 
-use crate::board::{OLDEST, Shading};
-use crate::render::Palette;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::buttons::Buttons;
 use crate::viewer::common::style::opaque;
@@ -10,6 +8,8 @@ use crate::viewer::life::action::Action;
 use crate::viewer::life::intent::Intent;
 use crate::viewer::life::settings::LifeSettings;
 use eframe::egui::{self, Align2, FontId, Role, Sense, WidgetInfo};
+use teem_core::board::{OLDEST, Shading};
+use teem_pictures::Palette;
 
 pub fn choices(ui: &mut egui::Ui, settings: &LifeSettings) -> Vec<Intent> {
     let palette = palette_menu(ui, settings.palette, Action::NextPalette.tooltip(ui.ctx()));
@@ -43,7 +43,7 @@ impl Legend {
     }
 
     fn of_states(states: u16) -> Self {
-        let shade = |decay: u16| (decay * u16::from(OLDEST)).div_ceil(states - 2) as u8;
+        let shade = |decay: u16| (decay * u16::from(Shading::States(states).last_shade())).div_ceil(states - 2) as u8;
         let place = |decay: u16| f32::from(decay) / f32::from(states - 1);
         Self {
             shading: Shading::States(states),

@@ -3,9 +3,6 @@
 use super::colours::{self, Legend};
 use super::plot::PopulationPlot;
 use super::rule;
-use crate::board::{Edges, Grid, Size};
-use crate::error::{Error, Result, quoted};
-use crate::numbers::{grouped, parse_count, parse_density};
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::buttons::Buttons;
 use crate::viewer::common::fields::{Field, Fields};
@@ -17,6 +14,9 @@ use crate::viewer::life::session::{LARGEST_STEP_EXPONENT, Status};
 use crate::viewer::life::settings::{LifeSettings, SPEEDS};
 use clap::ValueEnum;
 use eframe::egui::{self, Button, Slider};
+use teem_core::board::{Edges, Grid, Size};
+use teem_core::error::{Error, Result, quoted};
+use teem_core::numbers::{grouped, parse_count, parse_density};
 
 /// The sides of the square boards in the menu of sizes.
 const PRESET_SIDES: [u32; 7] = [64, 256, 1024, 2048, 4096, 16_384, 65_536];
@@ -171,5 +171,5 @@ fn seed_field(ui: &mut egui::Ui, fields: &mut Fields<Action>, seed: Option<u64>)
 }
 
 fn parse_seed(text: &str) -> Result<u64> {
-    text.trim().parse().map_err(|_| Error::Invalid(format!("{} is not a seed: use a whole number", quoted(text))))
+    text.trim().parse().map_err(|_| Error::invalid(format!("{} is not a seed: use a whole number", quoted(text))))
 }

@@ -1,12 +1,12 @@
 //! The menu of built-in patterns.
 
-use crate::board::Shading;
-use crate::format::builtin::{BUILTINS, Builtin};
-use crate::render::Palette;
 use crate::viewer::common::style::opaque;
 use crate::viewer::common::widgets::heading;
 use crate::viewer::life::intent::Intent;
 use eframe::egui::{self, RichText, Role, Sense, TextEdit, WidgetInfo};
+use teem_core::board::Shading;
+use teem_formats::builtin::{BUILTINS, Builtin};
+use teem_pictures::Palette;
 
 const THUMBNAIL_SIDE: f32 = 60.0;
 const DESCRIPTION_SIZE: f32 = 11.5;

@@ -1,11 +1,11 @@
 //! The population against the generation.
 
-use crate::numbers::{grouped, round_spacing};
 use crate::viewer::common::style::ACCENT;
 use eframe::egui::{self, Role, WidgetInfo};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, uniform_grid_spacer};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use teem_core::numbers::{grouped, round_spacing};
 
 const MOST_POINTS: usize = 600;
 const LEAST_HEIGHT: f32 = 110.0;

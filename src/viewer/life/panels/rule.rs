@@ -1,12 +1,12 @@
 //! The rule as text, as presets and as toggles.
 
-use crate::board::{Grid, GridRule, Shape};
-use crate::rule::{Counts, NAMED_RULES, Rule};
 use crate::viewer::common::fields::{Field, Fields};
 use crate::viewer::common::widgets::row_label;
 use crate::viewer::life::action::Action;
 use crate::viewer::life::intent::Intent;
 use eframe::egui::{self, Button, Role, WidgetInfo};
+use teem_core::board::{Grid, GridRule, Shape};
+use teem_core::rule::{Counts, NAMED_RULES, Rule};
 
 /// The width of a field that shares its row with a menu.
 pub const WIDTH_BESIDE_A_MENU: f32 = 104.0;

@@ -1,10 +1,10 @@
 //! The line of figures along the bottom.
 
-use crate::board::{Frame, OLDEST, Shading};
-use crate::numbers::grouped;
 use crate::viewer::common::widgets::{self, STATUS_GAP};
 use crate::viewer::life::session::{NamedObject, Status};
 use eframe::egui;
+use teem_core::board::{Frame, OLDEST, Shading};
+use teem_core::numbers::grouped;
 
 /// A narrower bar has two rows of two items. In points.
 const NARROWEST_WITH_ONE_ROW: f32 = 540.0;
@@ -66,8 +66,9 @@ fn describe_activity(status: &Status) -> String {
 fn describe_cell([x, y]: [i64; 2], frame: &Frame, object: Option<&NamedObject>) -> String {
     let mut text = format!("Cell {x}, {y}");
     // Zoomed out, a frame does not tell single cells apart.
-    if frame.view.shift == 0 {
-        text += &format!(": {}", describe_state(frame.block(x, y), frame.shading));
+    if let Some(state) = frame.state_at(x, y) {
+        let [_, shade] = frame.block(x, y);
+        text += &format!(": {}", describe_state(state, shade, frame.shading));
     }
     if let Some(object) = object.filter(|object| object.cell == [x, y]) {
         text += &format!(", in {}", object.name);
@@ -75,15 +76,13 @@ fn describe_cell([x, y]: [i64; 2], frame: &Frame, object: Option<&NamedObject>) 
     text
 }
 
-fn describe_state([density, shade]: [u8; 2], shading: Shading) -> String {
-    if density == 0 {
-        return "dead".into();
-    }
-    match (shading, shade) {
-        (Shading::Ages, OLDEST) => format!("age {} or more", OLDEST + 1),
-        (Shading::Ages, survived) => format!("age {}", survived + 1),
-        (_, 0) => "alive".into(),
-        _ => "dying".into(),
+fn describe_state(state: u8, shade: u8, shading: Shading) -> String {
+    match (state, shading) {
+        (0, _) => "dead".into(),
+        (_, Shading::Ages) if shade == OLDEST => format!("age {} or more", OLDEST + 1),
+        (_, Shading::Ages) => format!("age {}", shade + 1),
+        (1, _) => "alive".into(),
+        _ => format!("dying, in state {state}"),
     }
 }
 

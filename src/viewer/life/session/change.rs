@@ -1,10 +1,10 @@
 //! The edits that a user can make, as values that can be applied again.
 
-use crate::board::{Cells, Grid, Rect, Soup};
-use crate::error::Result;
-use crate::rule::Rule;
 use crate::simulation::Simulation;
 use std::sync::Arc;
+use teem_core::board::{Cells, Grid, Rect, Soup};
+use teem_core::error::Result;
+use teem_core::rule::Rule;
 
 pub enum Change {
     Paint { cells: Arc<Cells>, offset: (i64, i64), alive: bool },
@@ -28,7 +28,7 @@ impl Change {
     pub fn apply(&self, simulation: &mut Simulation) -> Result<()> {
         match self {
             Self::Paint { cells, offset, alive } => simulation.paint(cells, *offset, *alive),
-            Self::Fill(rect, soup) => simulation.world.fill(*rect, *soup),
+            Self::Fill(rect, soup) => simulation.fill(*rect, *soup),
             Self::Rule(rule) => simulation.set_rule(rule),
             Self::Grid(grid) => simulation.set_grid(*grid),
         }

@@ -4,11 +4,11 @@ use super::change::Change;
 use super::history::Patch;
 use super::link::Event;
 use super::state::{Session, Stroke};
-use crate::board::{GridRule, Rect, Soup};
-use crate::error::{Error, Result};
-use crate::format::{Format, Header};
-use crate::numbers::grouped;
 use crate::simulation::Snapshot;
+use teem_core::board::{GridRule, Rect, Soup};
+use teem_core::error::{Error, Result};
+use teem_core::numbers::grouped;
+use teem_formats::{Format, Header};
 
 impl Session {
     pub fn begin(&mut self, start: Snapshot) -> Result<()> {
@@ -85,10 +85,10 @@ impl Session {
 
     pub fn copy(&mut self, rect: Rect, cut: bool) -> Result<()> {
         const MOST_BYTES: usize = 8 << 20;
-        let cells = self.simulation.world.cells(rect, MOST_BYTES)?;
-        let cells = cells
-            .ok_or_else(|| Error::Invalid("That is too much for the clipboard: select less, or save a file".into()))?;
-        let bounds = cells.bounds().ok_or_else(|| Error::Invalid("There are no live cells in the selection".into()))?;
+        let cells = self.simulation.board().cells(rect, MOST_BYTES)?;
+        let cells =
+            cells.ok_or_else(|| Error::invalid("That is too much for the clipboard: select less, or save a file"))?;
+        let bounds = cells.bounds().ok_or_else(|| Error::invalid("There are no live cells in the selection"))?;
         // With no grid or position, the cells can be pasted anywhere.
         let rule = &GridRule { rule: self.simulation.facts().rule.clone(), grid: None };
         let header = Header { rule, bounds, resumption: None, notes: &Default::default() };

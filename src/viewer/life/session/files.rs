@@ -3,14 +3,13 @@
 use super::link::{Event, Scene};
 use super::recording::Recording;
 use super::state::Session;
-use crate::board::Pattern;
-use crate::error::Result;
-use crate::format::Choices;
-use crate::numbers::counted;
 use crate::simulation::FileKind;
 use num_bigint::BigUint;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
+use teem_core::error::Result;
+use teem_core::numbers::counted;
+use teem_formats::{Choices, Pattern};
 
 impl Session {
     /// The window decides where the pattern goes.
@@ -73,7 +72,7 @@ impl Session {
             return Ok(());
         }
         let board = self.simulation.facts().grid.bounds();
-        let frame = self.simulation.world.frame(recording.view(scene, board))?;
+        let frame = self.simulation.frame(recording.view(scene, board))?;
         let added = recording.add(&frame, scene, board, present);
         if added.is_err() {
             self.recording = None;

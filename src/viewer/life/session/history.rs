@@ -5,11 +5,11 @@
 //! Keyframes and patches only make them quicker.
 
 use super::change::Change;
-use crate::board::{Cells, OLDEST, Rect};
 use crate::simulation::Snapshot;
 use num_bigint::BigUint;
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
+use teem_core::board::{Cells, OLDEST, Rect};
 
 /// The bytes that edits may take, and that keyframes may take besides.
 const USUAL_BUDGET: usize = 256 << 20;

@@ -1,16 +1,17 @@
 //! What passes between the window and the simulation's thread: commands in, the latest state out.
 
 use super::change::Change;
-use crate::analysis::Outcome;
-use crate::analysis::census::Census;
-use crate::board::{Frame, Pattern, Rect, View};
-use crate::render::{Camera, Palette};
 use crate::simulation::{Facts, FileKind, Snapshot};
+use crate::studies::Outcome;
+use crate::studies::census::Census;
 use num_bigint::BigUint;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use teem_core::board::{Frame, Rect, View};
+use teem_formats::Pattern;
+use teem_pictures::{Camera, Palette};
 
 /// The longest step is 2 to this power generations.
 pub const LARGEST_STEP_EXPONENT: u32 = 40;
@@ -49,7 +50,7 @@ pub enum Command {
     Read(PathBuf),
     Save(PathBuf),
     /// Saves even a board whose GPU has failed.
-    Rescue(PathBuf, Sender<crate::Result<()>>),
+    Rescue(PathBuf, Sender<teem_core::error::Result<()>>),
     Export(PathBuf, Scene),
     StartRecording(PathBuf),
     /// The sender is dropped once the film is written.
@@ -80,11 +81,11 @@ pub struct WantedView {
 
 pub enum Event {
     /// There is no board, and never will be.
-    FailedToStart(crate::Error),
+    FailedToStart(teem_core::error::Error),
     /// The board cannot go on until `Command::UseCpu`.
-    GpuFailed(crate::Error),
+    GpuFailed(teem_core::error::Error),
     /// A command or a step has failed, and the session goes on.
-    Failed(crate::Error),
+    Failed(teem_core::error::Error),
     Warning(String),
     Notice(String),
     Copied(String),
@@ -259,7 +260,7 @@ impl Link {
     }
 
     /// A way to save a checkpoint from any thread, when the window can no longer ask for one.
-    pub fn rescuer(&self) -> impl Fn(PathBuf) -> crate::Result<()> + Send + Sync + use<> {
+    pub fn rescuer(&self) -> impl Fn(PathBuf) -> teem_core::error::Result<()> + Send + Sync + use<> {
         let commands = self.commands.clone();
         let shared = self.shared.clone();
         move |path| {
@@ -267,7 +268,7 @@ impl Link {
             shared.waiting.fetch_add(1, Ordering::Relaxed);
             shared.halt.store(true, Ordering::Relaxed);
             let _ = commands.send(Command::Rescue(path, sender));
-            saved.recv().unwrap_or_else(|_| Err(crate::Error::Device("there is no board".into())))
+            saved.recv().unwrap_or_else(|_| Err(teem_core::error::Error::device("there is no board")))
         }
     }
 

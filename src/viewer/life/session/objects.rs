@@ -2,11 +2,11 @@
 
 use super::history::Moment;
 use super::link::{Count, Event, NamedObject, Shared};
-use crate::analysis::census::{Sample, object_at};
-use crate::error::{Error, Result};
 use crate::simulation::Simulation;
+use crate::studies::census::{Sample, object_at};
 use std::sync::{Arc, Weak};
 use std::time::Instant;
+use teem_core::error::{Error, Result};
 
 /// On a running board, looks are this many times as far apart as one takes. A look into chaos is slow.
 const TIME_BETWEEN_LOOKS: u32 = 10;
@@ -30,7 +30,7 @@ fn start_counting(simulation: &mut Simulation, shared: Arc<Shared>, wanted: Weak
     };
     std::thread::Builder::new()
         .spawn(count)
-        .map_err(|cause| Error::Memory(format!("cannot start a thread: {cause}")))?;
+        .map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?;
     Ok(())
 }
 

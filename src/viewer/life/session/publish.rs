@@ -4,9 +4,9 @@ use super::change::Change;
 use super::history::Cause;
 use super::link::{Status, WantedView};
 use super::state::{EngineLabel, Session};
-use crate::board::{Rect, View};
-use crate::error::Result;
 use std::time::Instant;
+use teem_core::board::{Rect, View};
+use teem_core::error::Result;
 
 impl Session {
     /// `travelling` is whether the board is only on its way to some generation.
@@ -14,7 +14,7 @@ impl Session {
         let started = Instant::now();
         let WantedView { mut view, following } = *self.shared.view();
         let is_endless = self.simulation.facts().grid.is_endless();
-        let extent = if is_endless { self.simulation.world.extent()?.map(|extent| extent.clamped()) } else { None };
+        let extent = if is_endless { self.simulation.board().extent()?.map(|extent| extent.clamped()) } else { None };
         if let Some((before, now)) = following.zip(extent) {
             view = moved_along(view, before, now);
         }
@@ -34,7 +34,7 @@ impl Session {
             can_redo: !self.history.redo.is_empty(),
             has_unsaved_drawing: self.has_unsaved_drawing(),
             recorded_frames: self.recording.as_ref().map(|recording| recording.frames),
-            frame: Some(self.simulation.world.frame(view)?.into()),
+            frame: Some(self.simulation.frame(view)?.into()),
         };
         self.framing_time = started.elapsed();
         self.shared.publish(status);

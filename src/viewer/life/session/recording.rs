@@ -2,12 +2,12 @@
 
 use super::history::Moment;
 use super::link::Scene;
-use crate::board::{Frame, Rect, View};
-use crate::error::{Error, Result};
-use crate::format::output::{check_writable, write_file};
-use crate::render::{Camera, Film, ImageSize, USUAL_FPS};
 use crate::simulation::FileKind;
 use std::path::PathBuf;
+use teem_core::board::{Frame, Rect, View};
+use teem_core::error::{Error, Result};
+use teem_core::platform::files::{check_writable, write_file};
+use teem_pictures::{Camera, Film, ImageSize, USUAL_FPS};
 
 pub struct Recording {
     pub path: PathBuf,
@@ -22,7 +22,7 @@ impl Recording {
     /// The film keeps the size that the scene has now.
     pub fn start(path: PathBuf, scene: Option<Scene>) -> Result<Self> {
         let (Ok(FileKind::Film(kind)), Some(scene)) = (FileKind::of(&path), scene) else {
-            return Err(Error::Invalid("A film's name must end in .gif or .mp4".into()));
+            return Err(Error::invalid("A film's name must end in .gif or .mp4"));
         };
         let size = ImageSize::even_within(scene.camera.screen);
         check_writable(&path)?;

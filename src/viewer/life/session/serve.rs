@@ -5,7 +5,6 @@ use super::objects::take_census;
 use super::pace::Pace;
 use super::state::Session;
 use crate::engine::choice::Resources;
-use crate::error::{Error, Result};
 use crate::simulation::{Simulation, Snapshot};
 use crate::viewer::common::platform::make_way_for_the_window;
 use num_bigint::BigUint;
@@ -13,6 +12,7 @@ use num_traits::ToPrimitive;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use teem_core::error::{ErrorKind, Result};
 
 /// How often the thread looks whether the search for the end of the run has finished.
 const FOLLOW_UP_POLL: Duration = Duration::from_millis(50);
@@ -38,7 +38,7 @@ pub fn spawn(start: Snapshot, resources: Resources, repaint: impl Fn() + Send + 
             Err(error) => shared.announce(Event::FailedToStart(error)),
         }
     };
-    crate::with_a_deep_stack().spawn(work).expect("the system can start a thread");
+    teem_core::platform::threads::with_a_deep_stack().spawn(work).expect("the system can start a thread");
     link
 }
 
@@ -95,7 +95,7 @@ impl Session {
     /// A failure is shown, and the session goes on. One of the device or of memory also pauses the board.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
         let Err(error) = work(self) else { return };
-        if matches!(error, Error::Device(_) | Error::Memory(_)) {
+        if matches!(error.kind(), ErrorKind::Device | ErrorKind::Memory) {
             self.running = false;
         }
         self.shared.status().running = self.running;

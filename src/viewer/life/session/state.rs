@@ -6,11 +6,11 @@ use super::objects::ObjectNamer;
 use super::pace::Pace;
 use super::recording::Recording;
 use super::watch::Watch;
-use crate::EngineKind;
 use crate::simulation::{Simulation, Snapshot};
 use num_bigint::BigUint;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use teem_engines::EngineKind;
 
 /// The stepping time before the first keyframe.
 const TIME_TO_FIRST_KEYFRAME: Duration = Duration::from_secs(1);

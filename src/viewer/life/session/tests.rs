@@ -3,14 +3,16 @@
 use super::change::Change;
 use super::link::{Command, Event, Link};
 use super::state::Session;
-use crate::analysis::Outcome;
-use crate::board::{Edges, Frame, Grid, Pattern, Rect, Size, Soup, View};
+use crate::Summary;
 use crate::engine::choice::Resources;
-use crate::simulation::{Simulation, Snapshot};
-use crate::{Rule, Setup, Summary};
+use crate::simulation::{Setup, Simulation, Snapshot};
+use crate::studies::Outcome;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use std::time::Duration;
+use teem_core::board::{Edges, Frame, Grid, Rect, Size, Soup, View};
+use teem_core::rule::Rule;
+use teem_formats::Pattern;
 
 fn session(setup: Setup) -> (Session, Link) {
     let start = setup.snapshot().unwrap();
@@ -34,7 +36,7 @@ impl Session {
     }
 
     fn picture(&mut self) -> Frame {
-        self.simulation.world.frame(View { blocks: self.simulation.facts().grid.bounds(), shift: 0 }).unwrap()
+        self.simulation.frame(View { blocks: self.simulation.facts().grid.bounds(), shift: 0 }).unwrap()
     }
 
     fn live_cells(&mut self) -> Vec<(i64, i64)> {
@@ -131,7 +133,7 @@ fn reset_keeps_the_first_drawing_and_the_chosen_rule() {
 fn shrinking_says_what_it_cut_off_and_a_failed_resize_changes_nothing() {
     let (mut session, link) = session(soup(1.0));
     let resize = |size| Command::Edit(Change::Grid(Grid::new(Size::square(size), Edges::Wrap)));
-    assert!(matches!(session.obey(resize(1 << 29)), Err(crate::Error::Memory(_))));
+    assert_eq!(session.obey(resize(1 << 29)).unwrap_err().kind(), teem_core::error::ErrorKind::Memory);
     session.must(resize(200));
     assert_eq!(session.live_cells(), Rect::new(-45, -30, 90, 60).positions().collect::<Vec<_>>());
     session.must(resize(10));

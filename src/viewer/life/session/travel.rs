@@ -3,12 +3,12 @@
 use super::change::Change;
 use super::history::{Cause, Moment, Route};
 use super::state::Session;
-use crate::board::{OLDEST, Soup};
-use crate::error::{Error, Result};
-use crate::numbers::grouped;
 use num_bigint::BigUint;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
+use teem_core::board::{OLDEST, Soup};
+use teem_core::error::{Error, Result};
+use teem_core::numbers::grouped;
 
 /// How long a journey goes between frames, and about how long a replay from a keyframe takes.
 const LEG_TIME: Duration = Duration::from_millis(250);
@@ -68,8 +68,8 @@ impl Session {
     pub fn travel_to(&mut self, target: &Moment) -> Result<()> {
         if let Some(patches) = self.history.patches_back_to(target) {
             for patch in patches {
-                self.simulation.world.fill(patch.rect, Soup::EMPTY)?;
-                self.simulation.world.paint(&patch.cells, (0, 0), true)?;
+                self.simulation.fill(patch.rect, Soup::EMPTY)?;
+                self.simulation.paint(&patch.cells, (0, 0), true)?;
             }
             self.history.present = target.clone();
             return Ok(());
@@ -129,7 +129,7 @@ impl Session {
     /// Goes to a generation of the present run. Undo comes back from there.
     pub fn go_to(&mut self, generation: &BigUint) -> Result<()> {
         let target = self.history.present.in_same_run(generation).ok_or_else(|| {
-            Error::Invalid(format!(
+            Error::invalid(format!(
                 "This board begins at generation {}",
                 grouped(self.history.present.first_generation())
             ))

@@ -1,0 +1,35 @@
+//! What the layers exchange: places, packed cells, soups, counts and frames.
+//!
+//! Coordinates are Golly's: y grows downwards, and a bounded board is centred on the origin.
+//!
+//! Cells are kept as bit planes. Plane 0 says whether a cell is occupied, that is, not in state 0. The upper planes
+//! hold the bits of its state less one. Planes that are left out are empty. Only the rule knows what a state means.
+
+mod bitmap;
+mod cells;
+mod content;
+mod frame;
+mod grid;
+mod hints;
+mod rect;
+mod soup;
+mod suffix;
+mod summary;
+mod survey;
+mod threefry;
+mod topology;
+mod tree;
+
+pub use bitmap::{Bitmap, bit_range, word_at};
+pub use cells::{Cells, Run, state_of};
+pub use content::{Content, Stored};
+pub use frame::{AGE_PLANES, Frame, OLDEST, Shading, Tally, View};
+pub use grid::{Axis, Grid, Shape};
+pub use hints::prefetch;
+pub use rect::Rect;
+pub use soup::Soup;
+pub use suffix::GridRule;
+pub use summary::{Bounds, Measures, Summary};
+pub use survey::Survey;
+pub use topology::{Edges, Size};
+pub use tree::{EMPTY, Extent, Id, LEAF_LEVEL, Leaf, Rows, Store, Tree};

@@ -1,0 +1,120 @@
+//! The whole plane as a quadtree in which equal squares are shared. It is HashLife's board, the content
+//! of a macrocell file, and the form in which every engine keeps the infinite plane.
+//!
+//! Counts and positions have any size. Regions are given in 64 bits, and lie within [`Rect::PLANE`].
+
+mod index;
+mod measure;
+mod regions;
+mod store;
+mod translate;
+
+pub use measure::Extent;
+pub use store::{EMPTY, Id, LEAF_LEVEL, Leaf, Rows, Store};
+
+use std::collections::HashMap;
+
+/// The level of a block of 64 by 64 cells, whose rows are the words of a bitmap.
+const BLOCK_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// The root is centred on the origin, and its quarters are at least blocks.
+const LOWEST_ROOT: u32 = BLOCK_LEVEL + 2;
+
+/// The offset of each child within its parent, in children.
+const QUARTERS: [(i64, i64); 4] = [(0, 0), (1, 0), (0, 1), (1, 1)];
+
+#[derive(Clone, Debug)]
+pub struct Tree {
+    pub store: Store,
+    pub root: Id,
+    pub level: u32,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self { store: Store::default(), root: EMPTY, level: LOWEST_ROOT }
+    }
+}
+
+impl Tree {
+    /// The highest level that a file may bring. Recursion goes as deep.
+    pub const HIGHEST_LEVEL: u32 = 16_384;
+
+    /// A tree from a node of any level above the leaves, centred on the origin.
+    pub fn new(store: Store, root: Id, level: u32) -> Self {
+        let mut tree = Self { store, root, level };
+        tree.grow_to(LOWEST_ROOT);
+        tree
+    }
+
+    /// The same cells, with no other nodes and no futures.
+    pub fn compacted(&self) -> Self {
+        let mut store = Store::default();
+        let root = store.import(&self.store, self.root, &mut Default::default());
+        Self { store, root, level: self.level }
+    }
+
+    /// Empties every cell that is in a higher state.
+    pub fn keep_only_state_one(&mut self) {
+        fn live(store: &mut Store, id: Id, level: u32, known: &mut HashMap<Id, Id>) -> Id {
+            if let Some(&known) = known.get(&id) {
+                return known;
+            }
+            let kept = if level == LEAF_LEVEL {
+                let mut leaf = *store.leaf(id);
+                for upper in store.planes(store.deeper(id)) {
+                    leaf.iter_mut().zip(upper).for_each(|(row, upper)| *row &= !upper);
+                }
+                store.add_leaf(&leaf, EMPTY)
+            } else {
+                let children = store.children(id).map(|child| live(store, child, level - 1, known));
+                store.join(children)
+            };
+            *known.entry(id).or_insert(kept)
+        }
+        self.root = live(&mut self.store, self.root, self.level, &mut HashMap::from([(EMPTY, EMPTY)]));
+    }
+
+    /// Surrounds the root with empty space.
+    pub fn grow_to(&mut self, level: u32) {
+        while self.level < level {
+            let [nw, ne, sw, se] = self.store.children(self.root);
+            let quarters = [
+                [EMPTY, EMPTY, EMPTY, nw],
+                [EMPTY, EMPTY, ne, EMPTY],
+                [EMPTY, sw, EMPTY, EMPTY],
+                [se, EMPTY, EMPTY, EMPTY],
+            ];
+            let quarters = quarters.map(|children| self.store.join(children));
+            self.root = self.store.join(quarters);
+            self.level += 1;
+        }
+    }
+
+    /// Drops the empty space round the root. Equal cells then have equal roots.
+    pub fn shrink(&mut self) {
+        while self.level > LOWEST_ROOT {
+            let quarters = self.store.children(self.root).map(|quarter| self.store.children(quarter));
+            if !(0..4).all(|quarter| (0..4).all(|child| child == 3 - quarter || quarters[quarter][child] == EMPTY)) {
+                break;
+            }
+            self.root = self.store.centre(self.root, self.level);
+            self.level -= 1;
+        }
+    }
+
+    /// Whether both hold the same cells in the same places.
+    pub fn matches(&mut self, other: &Self) -> bool {
+        let root = self.root;
+        let level = self.level;
+        self.shrink();
+        let own = (self.root, self.level);
+        self.root = self.store.import(&other.store, other.root, &mut Default::default());
+        self.level = other.level;
+        self.shrink();
+        let matches = own == (self.root, self.level);
+        self.root = root;
+        self.level = level;
+        matches
+    }
+}

@@ -1,0 +1,334 @@
+//! The nodes of quadtrees, each kept once however often it occurs.
+
+use super::index::{Index, hash_of_leaf, hash_of_node};
+use crate::board::hints::{prefer_large_pages, prefetch};
+use crate::board::state_of;
+use std::collections::HashMap;
+
+/// A square of cells. Its level, the logarithm of its side, is known from where it is used.
+pub type Id = u32;
+
+/// The empty square, of any level.
+pub const EMPTY: Id = 0;
+
+pub const LEAF_LEVEL: u32 = 5;
+
+/// Marks the ids of leaves, so that equal children always mean equal cells.
+const LEAF: Id = 1 << 31;
+
+/// One plane of 32 rows of 32 cells. A stored leaf may lead on to a deeper one, which holds the next plane.
+pub type Leaf = [u32; 32];
+
+/// One plane of a block of 64 by 64 cells.
+pub type Rows = [u64; 64];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Node {
+    /// North-west, north-east, south-west, south-east.
+    pub children: [Id; 4],
+    /// The middle of the square after the step that HashLife numbers `future_step`. Nothing is known while the step is 0.
+    pub future: Id,
+    pub future_step: u32,
+}
+
+/// Children always come before their parents.
+#[derive(Clone, Debug)]
+pub struct Store {
+    nodes: Vec<Node>,
+    leaves: Vec<Leaf>,
+    /// For each leaf up to the last that has one, its next plane. Two-state trees never touch it.
+    deeper: Vec<Id>,
+    node_index: Index,
+    leaf_index: Index,
+    /// The populations of the nodes that have been counted. They stop at `u64::MAX`.
+    populations: Vec<u64>,
+    /// Likewise the sums of their cells' states less one.
+    state_sums: Vec<u64>,
+}
+
+impl Default for Store {
+    fn default() -> Self {
+        let index = Index::with_room_for(0);
+        Self {
+            nodes: vec![Node::default()],
+            leaves: vec![[0; 32]],
+            deeper: Vec::new(),
+            node_index: index.clone(),
+            leaf_index: index,
+            populations: Vec::new(),
+            state_sums: Vec::new(),
+        }
+    }
+}
+
+impl Store {
+    /// The most that a store should be allowed, for its ids to fit 31 bits.
+    pub const MOST_BYTES: u64 = 100 << 30;
+
+    /// Includes the indexes at their emptiest, and the room that collecting garbage takes.
+    #[inline(always)]
+    pub fn size_in_bytes(&self) -> u64 {
+        self.nodes.len() as u64 * 72 + self.leaves.len() as u64 * 168
+    }
+
+    #[inline(always)]
+    pub fn node(&self, id: Id) -> &Node {
+        &self.nodes[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn children(&self, id: Id) -> [Id; 4] {
+        self.node(id).children
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        &self.leaves[(id & !LEAF) as usize]
+    }
+
+    #[inline(always)]
+    pub fn deeper(&self, leaf: Id) -> Id {
+        self.deeper.get((leaf & !LEAF) as usize).copied().unwrap_or(EMPTY)
+    }
+
+    /// A leaf's planes, up to the last that has any cells.
+    pub fn planes(&self, leaf: Id) -> impl Iterator<Item = &Leaf> {
+        std::iter::successors(Some(leaf), |&id| Some(self.deeper(id)))
+            .take_while(|&id| id != EMPTY)
+            .map(|id| self.leaf(id))
+    }
+
+    /// The highest state in any leaf.
+    pub fn highest_state(&self) -> u8 {
+        let is_plane: std::collections::HashSet<_> = self.deeper.iter().collect();
+        let leaves = (0..self.deeper.len()).map(|index| LEAF | index as Id).filter(|id| !is_plane.contains(id));
+        let highest = |id: Id| (0..32 * 32).map(move |cell| self.state_in(id, cell % 32, cell / 32));
+        leaves.flat_map(highest).fold(1, u8::max)
+    }
+
+    pub fn state_in(&self, leaf: Id, x: usize, y: usize) -> u8 {
+        state_of(self.planes(leaf).map(|rows| rows[y] >> x & 1 == 1))
+    }
+
+    #[inline(always)]
+    pub fn set_future(&mut self, id: Id, future: Id, future_step: u32) {
+        let node = &mut self.nodes[id as usize];
+        node.future = future;
+        node.future_step = future_step;
+    }
+
+    pub fn forget_futures(&mut self) {
+        self.nodes.iter_mut().for_each(|node| node.future_step = 0);
+    }
+
+    /// Starts fetching what [`Store::join`] will look at, so that several waits for memory overlap.
+    #[inline(always)]
+    pub fn expect(&self, children: [Id; 4]) {
+        prefetch(&self.node_index.slots[self.node_index.home(hash_of_node(children))]);
+    }
+
+    #[inline(always)]
+    pub fn join(&mut self, children: [Id; 4]) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        let hash = hash_of_node(children);
+        self.node_index.find(hash, |id| self.nodes[id].children == children).unwrap_or_else(|place| {
+            self.node_index.fill(place, hash, self.nodes.len());
+            push(&mut self.nodes, Node { children, future: EMPTY, future_step: 0 });
+            self.nodes.len() as Id - 1
+        })
+    }
+
+    #[inline(always)]
+    pub fn add_leaf(&mut self, leaf: &Leaf, deeper: Id) -> Id {
+        if leaf.iter().fold(deeper, |any, row| any | row) == 0 {
+            return EMPTY;
+        }
+        let hash = hash_of_leaf(leaf, deeper);
+        let differs = |id: usize| {
+            self.leaves[id].iter().zip(leaf).fold(self.deeper(id as Id) ^ deeper, |any, (a, b)| any | a ^ b) != 0
+        };
+        LEAF | self.leaf_index.find(hash, |id| !differs(id)).unwrap_or_else(|place| {
+            self.leaf_index.fill(place, hash, self.leaves.len());
+            if deeper != EMPTY {
+                self.deeper.resize(self.leaves.len(), EMPTY);
+                self.deeper.push(deeper);
+            }
+            push(&mut self.leaves, *leaf);
+            self.leaves.len() as Id - 1
+        })
+    }
+
+    /// The first plane of four leaves, as rows.
+    #[inline(always)]
+    pub fn rows_of(&self, [nw, ne, sw, se]: [Id; 4]) -> Rows {
+        let mut rows = [0; 64];
+        for (half, [west, east]) in rows.chunks_exact_mut(32).zip([[nw, ne], [sw, se]]) {
+            for ((row, &west), &east) in half.iter_mut().zip(self.leaf(west)).zip(self.leaf(east)) {
+                *row = u64::from(west) | u64::from(east) << 32;
+            }
+        }
+        rows
+    }
+
+    /// The planes of a node just above the leaves, up to the last that has any cells.
+    pub fn block(&self, id: Id) -> impl Iterator<Item = Rows> {
+        let planes = std::iter::successors(Some(self.children(id)), |leaves| Some(leaves.map(|id| self.deeper(id))));
+        planes.take_while(|leaves| *leaves != [EMPTY; 4]).map(|leaves| self.rows_of(leaves))
+    }
+
+    pub fn add_block(&mut self, planes: &[Rows]) -> Id {
+        let children = [(0, 0), (32, 0), (0, 32), (32, 32)].map(|(x, y)| self.add_part_of_block(planes, x, y));
+        self.join(children)
+    }
+
+    #[inline(always)]
+    pub fn add_part_of_block(&mut self, planes: &[Rows], x: usize, y: usize) -> Id {
+        let mut id = EMPTY;
+        for rows in planes.iter().rev() {
+            let mut leaf = [0; 32];
+            leaf.iter_mut().zip(&rows[y..]).for_each(|(cells, row)| *cells = (row >> x) as u32);
+            id = self.add_leaf(&leaf, id);
+        }
+        id
+    }
+
+    /// The middle of a node, half as wide.
+    #[inline]
+    pub fn centre(&mut self, id: Id, level: u32) -> Id {
+        let [nw, ne, sw, se] = self.children(id);
+        if level == LEAF_LEVEL + 1 {
+            return self.centre_of_leaves([nw, ne, sw, se]);
+        }
+        self.join([self.children(nw)[3], self.children(ne)[2], self.children(sw)[1], self.children(se)[0]])
+    }
+
+    fn centre_of_leaves(&mut self, leaves: [Id; 4]) -> Id {
+        let deeper = leaves.map(|id| self.deeper(id));
+        let deeper = if deeper == [EMPTY; 4] { EMPTY } else { self.centre_of_leaves(deeper) };
+        let [nw, ne, sw, se] = leaves;
+        let mut leaf = [0; 32];
+        for (half, (west, east, top)) in leaf.chunks_exact_mut(16).zip([(nw, ne, 16), (sw, se, 0)]) {
+            for ((row, west), east) in half.iter_mut().zip(&self.leaf(west)[top..]).zip(&self.leaf(east)[top..]) {
+                *row = west >> 16 | east << 16;
+            }
+        }
+        self.add_leaf(&leaf, deeper)
+    }
+
+    /// The sum of the cells' states less one. It stops at `u64::MAX`.
+    pub fn state_sum(&mut self, id: Id) -> u64 {
+        if self.deeper.is_empty() || id & LEAF != 0 || id == EMPTY {
+            return self.planes(self.deeper(id)).zip(0..).map(|(rows, bit)| count(rows) << bit).sum();
+        }
+        self.state_sums.resize(self.nodes.len(), 0);
+        if self.state_sums[id as usize] == 0 {
+            // The sum is stored plus one, so that 0 can mean that it is not known yet.
+            self.state_sums[id as usize] =
+                self.children(id).into_iter().fold(1, |sum, child| self.state_sum(child).saturating_add(sum));
+        }
+        self.state_sums[id as usize] - 1
+    }
+
+    /// It stops at `u64::MAX`.
+    pub fn population(&mut self, id: Id) -> u64 {
+        if id & LEAF != 0 || id == EMPTY {
+            return count(self.leaf(id));
+        }
+        self.populations.resize(self.nodes.len(), 0);
+        if self.populations[id as usize] == 0 {
+            self.populations[id as usize] =
+                self.children(id).into_iter().fold(0, |sum, child| self.population(child).saturating_add(sum));
+        }
+        self.populations[id as usize]
+    }
+
+    /// Copies a node from another store.
+    pub fn import(&mut self, other: &Self, id: Id, copies: &mut HashMap<Id, Id>) -> Id {
+        if id == EMPTY {
+            return EMPTY;
+        } else if id & LEAF != 0 {
+            let deeper = self.import(other, other.deeper(id), copies);
+            return self.add_leaf(other.leaf(id), deeper);
+        }
+        if let Some(&copy) = copies.get(&id) {
+            return copy;
+        }
+        let children = other.children(id).map(|child| self.import(other, child, copies));
+        let copy = self.join(children);
+        copies.insert(id, copy);
+        copy
+    }
+
+    /// Drops all that `roots` do not lead to, and renumbers the rest, `roots` too.
+    /// Known futures count as leading on only if `keep_futures`.
+    pub fn collect_garbage(&mut self, roots: &mut [Id], keep_futures: bool) {
+        // First whether each is kept, then its new id. Leaves follow nodes.
+        let mut moved = vec![EMPTY; self.nodes.len() + self.leaves.len()];
+        let count = self.nodes.len();
+        let place = |id: Id| if id & LEAF == 0 { id as usize } else { count + (id & !LEAF) as usize };
+        let mut unvisited = roots.to_vec();
+        while let Some(id) = unvisited.pop() {
+            if id == EMPTY || std::mem::replace(&mut moved[place(id)], 1) != EMPTY {
+                continue;
+            } else if id & LEAF != 0 {
+                unvisited.push(self.deeper(id));
+            } else {
+                let node = self.node(id);
+                unvisited.extend(node.children);
+                unvisited.extend((keep_futures && node.future_step != 0).then_some(node.future));
+            }
+        }
+        let (node_ids, leaf_ids) = moved.split_at_mut(count);
+        keep_marked(&mut self.nodes, node_ids, 0);
+        if !self.deeper.is_empty() {
+            self.deeper.resize(self.leaves.len(), EMPTY);
+            keep_marked(&mut self.deeper, leaf_ids, LEAF);
+        }
+        keep_marked(&mut self.leaves, leaf_ids, LEAF);
+        self.deeper.iter_mut().for_each(|id| *id = moved[place(*id)]);
+        roots.iter_mut().for_each(|id| *id = moved[place(*id)]);
+        (self.populations, self.state_sums) = Default::default();
+        self.node_index.slots.fill(0);
+        self.leaf_index.slots.fill(0);
+        for (id, node) in self.nodes.iter_mut().enumerate().skip(1) {
+            node.children = node.children.map(|child| moved[place(child)]);
+            let future = moved[place(node.future)];
+            if future == EMPTY && node.future != EMPTY {
+                node.future_step = 0;
+            }
+            node.future = future;
+            self.node_index.insert_new(hash_of_node(node.children), id);
+        }
+        for (id, leaf) in self.leaves.iter().enumerate().skip(1) {
+            let hash = hash_of_leaf(leaf, self.deeper(id as Id));
+            self.leaf_index.insert_new(hash, id);
+        }
+    }
+}
+
+fn count(leaf: &Leaf) -> u64 {
+    leaf.iter().map(|row| u64::from(row.count_ones())).sum()
+}
+
+#[inline(always)]
+fn push<T>(items: &mut Vec<T>, item: T) {
+    if items.len() == items.capacity() {
+        items.reserve(1);
+        prefer_large_pages(items);
+    }
+    items.push(item);
+}
+
+/// Closes the gaps in `items`, and replaces each mark with the item's new id.
+fn keep_marked<T: Copy>(items: &mut Vec<T>, marks: &mut [Id], tag: Id) {
+    let mut kept = 1;
+    for (index, mark) in marks.iter_mut().enumerate().filter(|(_, mark)| **mark != EMPTY) {
+        items[kept] = items[index];
+        *mark = kept as Id | tag;
+        kept += 1;
+    }
+    items.truncate(kept);
+    items.shrink_to_fit();
+}

@@ -1,0 +1,4 @@
+//! What teem asks of the operating system.
+
+pub mod files;
+pub mod threads;

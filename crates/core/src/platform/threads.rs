@@ -1,0 +1,6 @@
+//! Threads that can work on the plane.
+
+/// Quadtrees recurse once for each of up to thousands of levels.
+pub fn with_a_deep_stack() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(64 << 20)
+}

@@ -1,0 +1,130 @@
+//! Gates that compute nothing, but fold constants and print what is left as WGSL.
+
+use super::circuit::Gates;
+use std::cell::RefCell;
+use std::fmt::Write;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wire {
+    Constant(bool),
+    Input(&'static str),
+    /// A name that ends in a number.
+    Numbered(&'static str, usize),
+    Gate(usize),
+}
+
+/// The gates made so far, as WGSL expressions over `vec4u`.
+pub struct Netlist {
+    ternary: bool,
+    gates: RefCell<Vec<String>>,
+}
+
+impl Netlist {
+    /// `ternary` is whether the device has a gate for any function of three inputs. WGSL cannot name
+    /// that gate, but drivers fuse a formula of three inputs into it.
+    pub fn new(ternary: bool) -> Self {
+        Self { ternary, gates: RefCell::default() }
+    }
+
+    /// The body of a function that returns `result`, an expression over these gates.
+    pub fn function_body(&self, result: &str) -> String {
+        let mut body = String::new();
+        for (index, expression) in self.gates.borrow().iter().enumerate() {
+            let _ = writeln!(body, "    let {} = {expression};", Wire::Gate(index));
+        }
+        format!("{body}    return {result};")
+    }
+
+    fn gate(&self, expression: String) -> Wire {
+        let mut gates = self.gates.borrow_mut();
+        Wire::Gate(gates.iter().position(|known| *known == expression).unwrap_or_else(|| {
+            gates.push(expression);
+            gates.len() - 1
+        }))
+    }
+
+    fn not(&self, a: Wire) -> Wire {
+        match a {
+            Wire::Constant(value) => Wire::Constant(!value),
+            _ => self.gate(format!("~{a}")),
+        }
+    }
+
+    /// The function of `inputs` whose truth table is `table`, with the first input the most significant.
+    fn lookup(&self, table: u32, inputs: &[Wire]) -> Wire {
+        let Some((&first, rest)) = inputs.split_first() else { return Wire::Constant(table & 1 == 1) };
+        let half = 1 << rest.len();
+        let all = (1 << half) - 1;
+        let when_set = table >> half & all;
+        let when_clear = table & all;
+        if when_set == when_clear ^ all {
+            return self.xor(first, self.lookup(when_clear, rest));
+        }
+        self.select(first, self.lookup(when_set, rest), self.lookup(when_clear, rest))
+    }
+}
+
+impl std::fmt::Display for Wire {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Constant(false) => write!(f, "vec4u(0u)"),
+            Self::Constant(true) => write!(f, "vec4u(0xffffffffu)"),
+            Self::Input(name) => write!(f, "{name}"),
+            Self::Numbered(name, number) => write!(f, "{name}{number}"),
+            Self::Gate(index) => write!(f, "gate{index}"),
+        }
+    }
+}
+
+impl Gates for &Netlist {
+    type Word = Wire;
+
+    fn has_ternary(self) -> bool {
+        self.ternary
+    }
+
+    fn constant(self, value: bool) -> Wire {
+        Wire::Constant(value)
+    }
+
+    fn and(self, a: Wire, b: Wire) -> Wire {
+        match (a, b) {
+            (Wire::Constant(true), other) | (other, Wire::Constant(true)) => other,
+            (Wire::Constant(false), _) | (_, Wire::Constant(false)) => Wire::Constant(false),
+            _ => self.gate(format!("{a} & {b}")),
+        }
+    }
+
+    fn or(self, a: Wire, b: Wire) -> Wire {
+        match (a, b) {
+            (Wire::Constant(false), other) | (other, Wire::Constant(false)) => other,
+            (Wire::Constant(true), _) | (_, Wire::Constant(true)) => Wire::Constant(true),
+            _ => self.gate(format!("{a} | {b}")),
+        }
+    }
+
+    fn xor(self, a: Wire, b: Wire) -> Wire {
+        match (a, b) {
+            (Wire::Constant(false), other) | (other, Wire::Constant(false)) => other,
+            (Wire::Constant(true), other) | (other, Wire::Constant(true)) => self.not(other),
+            _ => self.gate(format!("{a} ^ {b}")),
+        }
+    }
+
+    fn and_not(self, a: Wire, b: Wire) -> Wire {
+        self.and(a, self.not(b))
+    }
+
+    fn select(self, condition: Wire, when_set: Wire, when_clear: Wire) -> Wire {
+        match (when_set, when_clear) {
+            _ if when_set == when_clear => when_set,
+            (Wire::Constant(true), _) => self.or(condition, when_clear),
+            (_, Wire::Constant(true)) => self.or(self.not(condition), when_set),
+            _ => self.or(self.and(condition, when_set), self.and_not(when_clear, condition)),
+        }
+    }
+
+    fn ternary<const TABLE: i32>(self, a: Wire, b: Wire, c: Wire) -> Wire {
+        self.lookup(TABLE as u32, &[a, b, c])
+    }
+}

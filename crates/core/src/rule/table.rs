@@ -1,0 +1,95 @@
+//! The outcome for each of the 512 ways to fill a cell and its eight neighbours.
+
+/// Bit n of each set stands for n live neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counts {
+    pub birth: u16,
+    pub survival: u16,
+}
+
+impl Counts {
+    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+
+    pub const fn lives(self, is_alive: bool, neighbours: u32) -> bool {
+        (if is_alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Neighbourhood {
+    Moore,
+    VonNeumann,
+    /// Without the north-east and south-west corners.
+    Hexagonal,
+}
+
+impl Neighbourhood {
+    /// The neighbours' bits in an index of a [`Table`].
+    pub const fn mask(self) -> usize {
+        match self {
+            Self::Moore => 0b111_101_111,
+            Self::VonNeumann => 0b010_101_010,
+            Self::Hexagonal => 0b110_101_011,
+        }
+    }
+
+    pub const fn neighbours(self) -> u32 {
+        self.mask().count_ones()
+    }
+}
+
+/// An index holds the nine cells in reading order, with the north-west one in its highest bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Table([u64; 8]);
+
+impl Table {
+    pub const CENTRE: usize = 0b000_010_000;
+    pub const FULL: usize = 0b111_111_111;
+
+    pub const fn constant(value: bool) -> Self {
+        Self([if value { u64::MAX } else { 0 }; 8])
+    }
+
+    pub fn from_fn(outcome: impl Fn(usize) -> bool) -> Self {
+        Self(std::array::from_fn(|word| (0..64).map(|bit| u64::from(outcome(64 * word + bit)) << bit).sum()))
+    }
+
+    pub const fn of_counts(counts: Counts, neighbourhood: Neighbourhood) -> Self {
+        let mut words = [0; 8];
+        let mut cells = 0;
+        while cells <= Self::FULL {
+            let lives = counts.lives(cells & Self::CENTRE != 0, (cells & neighbourhood.mask()).count_ones());
+            words[cells / 64] |= (lives as u64) << (cells % 64);
+            cells += 1;
+        }
+        Self(words)
+    }
+
+    pub fn get(&self, cells: usize) -> bool {
+        self.0[cells / 64] >> (cells % 64) & 1 == 1
+    }
+
+    /// The counts that give this table, if any do.
+    pub fn counts(&self, neighbourhood: Neighbourhood) -> Option<Counts> {
+        let mut sets = [0; 2];
+        for cells in (0..=Self::FULL).filter(|&cells| self.get(cells)) {
+            sets[usize::from(cells & Self::CENTRE != 0)] |= 1 << (cells & neighbourhood.mask()).count_ones();
+        }
+        Some(Counts { birth: sets[0], survival: sets[1] })
+            .filter(|&counts| Self::of_counts(counts, neighbourhood) == *self)
+    }
+
+    /// The tables that hold when bit `bit` of the index is known to be clear, and to be set.
+    pub fn given(&self, bit: usize) -> [Self; 2] {
+        [0, 1].map(|value| {
+            Self(std::array::from_fn(|word| match bit.checked_sub(6) {
+                Some(bit) => self.0[word & !(1 << bit) | value << bit],
+                None => {
+                    let distance = 1 << bit;
+                    let half = self.0[word] >> (value * distance) & (u64::MAX / ((1 << distance) + 1));
+                    half | half << distance
+                }
+            }))
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! Reading and measuring a world's cells where they lie.
+
+use super::Engine;
+use num_bigint::{BigInt, BigUint};
+use teem_core::board::{Bitmap, Cells, Content, Extent, Grid, Measures, Rect, Tree};
+use teem_core::error::Result;
+
+/// How far a pattern has moved along x and y.
+pub type Displacement = (BigInt, BigInt);
+
+pub struct Board<'a> {
+    pub grid: Grid,
+    /// The rule's bit planes.
+    pub planes: usize,
+    pub storage: Storage<'a>,
+}
+
+pub enum Storage<'a> {
+    /// A bounded board.
+    Packed(&'a mut dyn Engine),
+    /// The plane, or a tube. Reading a tree can add nodes to it, but must leave its cells as they are.
+    Tree(&'a mut Tree),
+}
+
+impl Board<'_> {
+    /// Each of the rule's bit planes, for a rectangle that lies on the board.
+    pub fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
+        match &mut self.storage {
+            Storage::Packed(engine) => engine.read(rect),
+            Storage::Tree(tree) => Ok(tree.read(rect, self.planes)),
+        }
+    }
+
+    /// The cells within any rectangle, unless they take more than `most_bytes`.
+    pub fn cells(&mut self, rect: Rect, most_bytes: usize) -> Result<Option<Cells>> {
+        let engine = match &mut self.storage {
+            Storage::Packed(engine) => engine,
+            Storage::Tree(tree) => return Ok(tree.cells(rect, most_bytes)),
+        };
+        let mut cells = Cells::default();
+        for band in rect.intersection(self.grid.bounds()).into_iter().flat_map(Rect::bands) {
+            cells.append(&engine.read(band)?);
+            if cells.size_in_bytes() > most_bytes {
+                return Ok(None);
+            }
+        }
+        Ok(Some(cells))
+    }
+
+    pub fn population(&mut self) -> Result<BigUint> {
+        match &mut self.storage {
+            Storage::Packed(engine) => Ok(engine.population()?.into()),
+            Storage::Tree(tree) => Ok(tree.population()),
+        }
+    }
+
+    pub fn extent(&mut self) -> Result<Option<Extent>> {
+        match &mut self.storage {
+            Storage::Packed(engine) => Ok(engine.survey()?.bounds.map(Extent::from)),
+            Storage::Tree(tree) => Ok(tree.extent()),
+        }
+    }
+
+    pub fn measures(&mut self) -> Result<Measures> {
+        match &mut self.storage {
+            Storage::Packed(engine) => Ok(engine.survey()?.into()),
+            Storage::Tree(tree) => Ok(Measures::of(tree)),
+        }
+    }
+
+    /// A copy of the whole board, in the form that is cheapest to make and to load again.
+    pub fn copy(&mut self) -> Result<Content> {
+        if let Storage::Tree(tree) = &self.storage {
+            return Ok(Content::Tree(tree.compacted().into()));
+        }
+        let cells = self.cells(self.grid.bounds(), usize::MAX)?.unwrap_or_default();
+        Ok(Content::Cells(cells.into(), (0, 0)))
+    }
+
+    /// A copy of the whole board as a quadtree.
+    pub fn to_tree(&mut self) -> Result<Tree> {
+        let engine = match &mut self.storage {
+            Storage::Packed(engine) => engine,
+            Storage::Tree(tree) => return Ok(tree.compacted()),
+        };
+        let mut tree = Tree::default();
+        for band in self.grid.bounds().bands() {
+            tree.write(&engine.read(band)?);
+        }
+        Ok(tree)
+    }
+
+    /// Whether the board holds the cells of an `earlier` copy. Along an endless axis they may have moved.
+    pub fn recurrence_of(&mut self, earlier: &Content) -> Result<Option<Displacement>> {
+        let axes = self.grid.endless_axes();
+        match &mut self.storage {
+            Storage::Packed(engine) => {
+                let mut matches = true;
+                earlier.for_each_band(self.grid.bounds(), self.planes, &mut |expected| {
+                    matches = matches && engine.read(expected[0].rect())? == expected;
+                    Ok(())
+                })?;
+                Ok(matches.then(Displacement::default))
+            }
+            Storage::Tree(tree) => {
+                let mut earlier = earlier.to_tree(self.grid.size.centred())?;
+                let from = earlier.move_to_origin_along(axes);
+                let (to, matches) = at_origin(tree, axes, |tree| tree.matches(&earlier));
+                Ok(matches.then(|| (to.0 - from.0, to.1 - from.1)))
+            }
+        }
+    }
+
+    /// A hash that is equal whenever [`Board::recurrence_of`] would find a recurrence.
+    pub fn fingerprint(&mut self) -> Result<[u32; 2]> {
+        match &mut self.storage {
+            Storage::Packed(engine) => Ok(engine.survey()?.digest),
+            Storage::Tree(tree) => Ok(at_origin(tree, self.grid.endless_axes(), Tree::fingerprint).1),
+        }
+    }
+}
+
+/// Runs `look` on the cells moved to the origin, and puts them back. It also returns where they lie.
+fn at_origin<T>(tree: &mut Tree, axes: [bool; 2], look: impl FnOnce(&mut Tree) -> T) -> (Displacement, T) {
+    let root = tree.root;
+    let level = tree.level;
+    let position = tree.move_to_origin_along(axes);
+    let seen = look(tree);
+    tree.root = root;
+    tree.level = level;
+    (position, seen)
+}

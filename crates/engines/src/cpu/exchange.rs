@@ -1,0 +1,114 @@
+//! A round for the whole board: tiles pass each other their borders, and then each goes on alone.
+
+use super::halo::{self, Borders, RowCopy, Walls};
+use super::layout::Layout;
+use super::round::{Round, Scratch, Tile};
+use super::seams::Seams;
+use super::tiles::{Tiles, columns_of};
+use crate::Aging;
+use crate::memory::allocate;
+use crate::simd::Simd;
+use rayon::prelude::*;
+use std::sync::Mutex;
+use teem_core::error::Result;
+use teem_core::rule::CompiledRule;
+
+/// What a round needs beside the tiles.
+pub(super) struct Exchange<W> {
+    row_copies: Vec<RowCopy>,
+    /// A word for each row of each column of each plane. A round reads `borders` and writes `next_borders`.
+    borders: Vec<Vec<W>>,
+    next_borders: Vec<Vec<W>>,
+    /// How many cells deep `borders` are up to date.
+    border_depth: usize,
+    seams: Seams,
+    /// One for each thread.
+    scratches: Vec<Mutex<Scratch<W>>>,
+}
+
+impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
+    pub fn new(layout: &Layout, threads: usize) -> Result<Self> {
+        let scratch = |_| Ok(Mutex::new(Scratch { spare: allocate(layout.tile_words())?, slots: None }));
+        Ok(Self {
+            row_copies: halo::plan_row_copies(layout),
+            borders: columns_of(layout, layout.planes, 1)?,
+            next_borders: columns_of(layout, layout.planes, 1)?,
+            border_depth: 0,
+            seams: Seams::new(layout),
+            scratches: (0..threads).map(scratch).collect::<Result<_>>()?,
+        })
+    }
+
+    /// The cells have been edited.
+    pub fn forget_borders(&mut self) {
+        self.border_depth = 0;
+    }
+
+    /// Advances every tile by `depth` generations, no more than the layout's.
+    pub fn round<S: Simd<Word = W>>(
+        &mut self,
+        tiles: &mut Tiles<S>,
+        compiled: &CompiledRule,
+        odd: bool,
+        depth: usize,
+        aging: Aging,
+    ) {
+        let simd = tiles.simd;
+        let layout = &tiles.layout;
+        let reach = depth * layout.range;
+        let borders: Vec<_> = (0..layout.columns).map(|column| Borders::new(layout, column, reach)).collect();
+        (&mut tiles.cells, &mut self.borders).into_par_iter().enumerate().for_each(
+            |(index, (cells, column_borders))| {
+                simd.run(
+                    #[inline(always)]
+                    || {
+                        if self.border_depth < reach {
+                            for (cells, column_borders) in
+                                cells.chunks(8 * layout.words).zip(column_borders.chunks_mut(8))
+                            {
+                                borders[index % layout.columns].export(simd, cells, layout.words, column_borders);
+                            }
+                        }
+                        halo::copy_rows::<S>(&self.row_copies, reach, cells, layout.words);
+                        halo::copy_rows::<S>(&self.row_copies, reach, column_borders, 1);
+                    },
+                );
+            },
+        );
+        self.seams.observe(&tiles.cells, layout.columns);
+
+        let aged_columns = if aging == Aging::Track { &mut tiles.ages[..] } else { &mut [] };
+        let mut ages = aged_columns.iter_mut().flat_map(|column| column.chunks_mut(layout.tile_words()));
+        let new_tile = |_| Tile { cells: vec![], borders_beside: vec![], borders_after: vec![], ages: ages.next() };
+        let count = layout.columns * layout.tiers;
+        let mut work: Vec<_> = (0..count).map(new_tile).collect();
+        let cells = tiles.cells.iter_mut().flat_map(|column| column.chunks_mut(layout.tile_words()));
+        let borders_after = self.next_borders.iter_mut().flat_map(|column| column.chunks_mut(layout.rows));
+        for (index, (cells, borders_after)) in cells.zip(borders_after).enumerate() {
+            let plane = index / count;
+            let column = index % count / layout.tiers;
+            let tier = index % layout.tiers;
+            let beside = [column + layout.columns - 1, column + 1].map(|column| column % layout.columns);
+            let tile = &mut work[index % count];
+            tile.cells.push(cells);
+            tile.borders_beside
+                .push(beside.map(|column| &self.borders[plane * layout.columns + column][tier * layout.rows..]));
+            tile.borders_after.push(borders_after);
+        }
+        work.into_par_iter().with_max_len(1).enumerate().for_each(|(index, tile)| {
+            let column = index / layout.tiers;
+            let tier = index % layout.tiers;
+            let scratch = &self.scratches[rayon::current_thread_index().unwrap_or(0)];
+            let borders = &borders[column];
+            let walls = &Walls::new(layout, column, tier);
+            let seams = &self.seams;
+            let round = Round { layout, compiled, odd, depth, borders, walls, seams, index };
+            simd.run(
+                #[inline(always)]
+                || round.run(simd, tile, &mut scratch.lock().expect("no holder panics")),
+            );
+        });
+        std::mem::swap(&mut self.borders, &mut self.next_borders);
+        self.border_depth = reach;
+    }
+}

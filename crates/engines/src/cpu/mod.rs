@@ -1,0 +1,225 @@
+//! The CPU engine: bit-sliced SIMD on all cores, blocked in time. `layout` and `round` explain how.
+
+pub mod batch;
+mod exchange;
+mod halo;
+mod kernel;
+mod layout;
+mod round;
+mod seams;
+mod sinks;
+mod tiles;
+mod transpose;
+
+pub use layout::TileLimits;
+
+use super::memory::Budget;
+use super::simd::{Simd, SimdLevel, with_simd};
+use super::{Aging, Engine, EngineKind};
+use exchange::Exchange;
+use layout::{Layout, MOST_WORDS};
+use seams::Seams;
+use sinks::TallyRows;
+use std::sync::Mutex;
+use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, Tally, View, bit_range, word_at};
+use teem_core::error::{Error, Remedy, Result};
+use teem_core::numbers::counted;
+use teem_core::rule::{CompiledRule, Rule};
+use tiles::{Tiles, columns_of};
+
+#[derive(Clone, Copy, Debug)]
+pub struct CpuConfig {
+    pub level: SimdLevel,
+    pub threads: usize,
+    pub limits: TileLimits,
+}
+
+impl CpuConfig {
+    /// The best instruction set, on `threads` or else on all cores.
+    pub fn new(threads: Option<usize>) -> Self {
+        let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Self { level: SimdLevel::best(), threads, limits: TileLimits::default() }
+    }
+
+    pub fn describe(&self) -> String {
+        let system = sysinfo::System::new_with_specifics(
+            sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing()),
+        );
+        let brand = system
+            .iter()
+            .flat_map(sysinfo::System::cpus)
+            .next()
+            .map(|cpu| cpu.brand().trim())
+            .filter(|brand| !brand.is_empty());
+        format!(
+            "{} ({}, {})",
+            brand.unwrap_or(std::env::consts::ARCH),
+            self.level.name(),
+            counted(self.threads, "thread")
+        )
+    }
+
+    pub fn start(self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
+        self.start_compiled(grid, CompiledRule::of(rule), budget)
+    }
+
+    pub(crate) fn start_compiled(
+        self,
+        grid: Grid,
+        compiled: CompiledRule,
+        budget: &mut Budget,
+    ) -> Result<Box<dyn Engine>> {
+        with_simd!(self.level, CpuEngine::start(self, grid, compiled, budget))
+    }
+}
+
+struct CpuEngine<S: Simd> {
+    config: CpuConfig,
+    pool: rayon::ThreadPool,
+    compiled: CompiledRule,
+    odd: bool,
+    tiles: Tiles<S>,
+    exchange: Exchange<S::Word>,
+}
+
+impl<S: Simd> CpuEngine<S> {
+    fn start(
+        simd: S,
+        config: CpuConfig,
+        grid: Grid,
+        compiled: CompiledRule,
+        budget: &mut Budget,
+    ) -> Result<Box<dyn Engine>> {
+        let layout = Layout::new(grid, &compiled, S::LANES, config.threads, config.limits);
+        let threads = config.threads.min(layout.columns * layout.tiers);
+        budget.spend_on_board(grid.size, layout.bytes(threads) + Seams::bytes_needed(&layout))?;
+        log::debug!("the CPU engine cuts {} into {layout:?}", grid.size);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|cause| {
+            Error::memory(format!("cannot start {threads} threads ({cause})")).with(Remedy::FewerThreads)
+        })?;
+        let (tiles, exchange) = pool.install(|| (Tiles::new(simd, layout), Exchange::new(&layout, threads)));
+        Ok(Box::new(Self { config, pool, compiled, odd: false, tiles: tiles?, exchange: exchange? }))
+    }
+
+    fn edit(&mut self, plane: usize, rect: Rect, change: impl Fn(i64, i64, &mut [u64]) + Send + Sync) {
+        self.pool.install(|| self.tiles.edit(plane, rect, change));
+        self.exchange.forget_borders();
+    }
+}
+
+impl<S: Simd> Engine for CpuEngine<S> {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Cpu
+    }
+
+    fn device(&self) -> String {
+        CpuConfig { level: S::LEVEL, ..self.config }.describe()
+    }
+
+    fn stride(&self) -> u64 {
+        self.tiles.layout.depth() as u64
+    }
+
+    fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.compiled = CompiledRule::of(rule);
+        Ok(())
+    }
+
+    fn set_parity(&mut self, odd: bool) {
+        self.odd = odd;
+    }
+
+    fn advance(&mut self, mut generations: u64, aging: Aging) -> Result<()> {
+        let stride = self.stride();
+        self.pool.install(|| {
+            while generations > 0 {
+                let depth = generations.min(stride);
+                self.exchange.round(&mut self.tiles, &self.compiled, self.odd, depth as usize, aging);
+                self.odd ^= depth % 2 == 1;
+                generations -= depth;
+            }
+        });
+        Ok(())
+    }
+
+    fn age_bytes(&self) -> u64 {
+        AGE_PLANES as u64 * self.tiles.layout.plane_bytes()
+    }
+
+    fn keep_ages(&mut self, keep: bool) -> Result<()> {
+        self.tiles.ages.clear();
+        if keep {
+            self.tiles.ages = self.pool.install(|| columns_of(&self.tiles.layout, 1, self.tiles.layout.words))?;
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, soup: Soup) -> Result<()> {
+        let simd = self.tiles.simd;
+        self.tiles.ages.iter_mut().for_each(|column| bytemuck::fill_zeroes(column));
+        self.tiles.cells[self.tiles.layout.columns..].iter_mut().for_each(|column| bytemuck::fill_zeroes(column));
+        self.edit(0, self.tiles.layout.bounds, |x, y, line| {
+            simd.run(
+                #[inline(always)]
+                || {
+                    // A tile's row can begin anywhere in a word of the soup, and so reach into one more.
+                    let mut aligned = [[0; 8]; MOST_WORDS / 8 + 1];
+                    for (x, words) in (x & !63..).step_by(8 * 64).zip(&mut aligned[..line.len() / 8 + 1]) {
+                        *words = soup.words(x, y);
+                    }
+                    for (offset, word) in (x & 63..).step_by(64).zip(line) {
+                        *word = word_at(aligned.as_flattened(), offset);
+                    }
+                },
+            );
+        });
+        Ok(())
+    }
+
+    fn write(&mut self, planes: &[Bitmap]) -> Result<()> {
+        let rect = planes[0].rect();
+        for plane in 0..self.compiled.planes {
+            let cells = planes.get(plane);
+            self.edit(plane, rect, |x, y, line| {
+                for (x, word) in (x..).step_by(64).zip(line) {
+                    *word =
+                        *word & !bit_range(rect.left - x, rect.right - x) | cells.map_or(0, |cells| cells.word(x, y));
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
+        let read_plane = |plane: usize| {
+            let cells = Mutex::new(Bitmap::new(rect));
+            self.pool.install(|| self.tiles.scan(rect, plane..plane + 1, || &cells));
+            cells.into_inner().expect("no holder panics")
+        };
+        Ok((0..self.compiled.planes).map(read_plane).collect())
+    }
+
+    fn population(&mut self) -> Result<u64> {
+        Ok(self.pool.install(|| self.tiles.population()))
+    }
+
+    fn survey(&mut self) -> Result<Survey> {
+        Ok(Survey::of_planes((0..self.compiled.planes).map(|plane| {
+            let parts =
+                self.pool.install(|| self.tiles.scan(self.tiles.layout.bounds, plane..plane + 1, Survey::default));
+            parts.into_iter().fold(Survey::default(), Survey::merge)
+        })))
+    }
+
+    fn frame(&mut self, view: View) -> Result<Frame> {
+        let shading = Shading::new(self.compiled.states, !self.tiles.ages.is_empty());
+        let planes = 0..if shading == Shading::Ages { 1 + AGE_PLANES } else { self.compiled.planes };
+        let mut tallies = vec![Tally::default(); view.blocks.area() as usize];
+        if let Some(rect) = view.cells().intersection(self.tiles.layout.bounds) {
+            let parts = self.pool.install(|| self.tiles.scan(rect, planes, || TallyRows::new(rect, view.shift)));
+            parts.iter().for_each(|part| part.add_to(view, &mut tallies));
+        }
+        Ok(Frame::new(view, &tallies, shading))
+    }
+}

@@ -1,0 +1,115 @@
+//! One tile's trip through several generations, for one trip to memory.
+//!
+//! The tile is taken in stripes of a few rows. Each stripe goes through all the generations before
+//! the next begins, moving up by the rule's range each generation so that the rows below it are never needed.
+//! Generations alternate between the tile and a spare, and the stripe stays in the first-level cache.
+
+use super::halo::{Borders, Walls};
+use super::kernel::Rows;
+use super::layout::Layout;
+use super::seams::Seams;
+use crate::aging::{Ages, grow_older};
+use crate::simd::Simd;
+use std::ops::Range;
+use teem_core::rule::CompiledRule;
+use teem_core::rule::diagram::Slots;
+
+/// The bytes of the first-level cache that a stripe may take, with its next generation and its other planes.
+const STRIPE_BYTES: usize = 32 * 1024;
+
+/// What each thread needs for itself.
+pub(super) struct Scratch<W> {
+    pub spare: Vec<W>,
+    pub slots: Option<Box<Slots<W>>>,
+}
+
+/// A tile's memory. Each list has an item for each plane.
+pub(super) struct Tile<'a, W> {
+    pub cells: Vec<&'a mut [W]>,
+    /// The borders of the tiles to the west and east, before the round.
+    pub borders_beside: Vec<[&'a [W]; 2]>,
+    /// This tile's borders, after it.
+    pub borders_after: Vec<&'a mut [W]>,
+    pub ages: Option<&'a mut [Ages<W>]>,
+}
+
+pub(super) struct Round<'a> {
+    pub layout: &'a Layout,
+    pub compiled: &'a CompiledRule,
+    pub odd: bool,
+    pub depth: usize,
+    pub borders: &'a Borders,
+    pub walls: &'a Walls,
+    pub seams: &'a Seams,
+    /// The tile's number.
+    pub index: usize,
+}
+
+impl Round<'_> {
+    /// While a stripe is on its way, its first plane holds the live cells and not all the occupied ones.
+    #[inline(always)]
+    pub fn run<S: Simd>(self, simd: S, mut tile: Tile<'_, S::Word>, Scratch { spare, slots }: &mut Scratch<S::Word>) {
+        let words = self.layout.words;
+        let depth = self.depth;
+        let inner = self.layout.inner_rows();
+        let in_words = |rows: &Range<usize>| rows.start * words..rows.end * words;
+        // A diagram's values need room too.
+        let copies = 1 + self.compiled.planes + if self.compiled.reads_cells() { 2 } else { 0 };
+        let height = (STRIPE_BYTES / copies / size_of::<S::Word>() / words).max(1).next_multiple_of(4);
+        let range = self.layout.range;
+        let top = inner.start - depth * range;
+        let bottom = inner.end + depth * range;
+        for front in (top..bottom).step_by(height) {
+            // Each generation spoils `range` more rows at the top and bottom of the halo.
+            let stripe = |generation: usize| {
+                let spoilt = generation * range;
+                front.saturating_sub(spoilt).max(top + spoilt)..(front + height).min(bottom).saturating_sub(spoilt)
+            };
+            let rows = stripe(0);
+            for (cells, beside) in tile.cells.iter_mut().zip(&tile.borders_beside) {
+                self.borders.import(
+                    simd,
+                    &mut cells[in_words(&rows)],
+                    words,
+                    beside.map(|borders| &borders[rows.clone()]),
+                );
+            }
+            let (cells, upper) = tile.cells.split_first_mut().expect("there is a first plane");
+            let mut before = &mut **cells;
+            let mut after = &mut spare[..];
+            self.compiled.swap_live_and_occupied(simd, before, upper, in_words(&rows));
+            self.seams.stitch(self.index, before, in_words(&rows));
+            self.walls.clear(simd, before, words, rows);
+            for generation in 1..=depth {
+                let rows = stripe(generation);
+                if rows.is_empty() {
+                    break;
+                }
+                // A share of the next stripe in each generation, so that the wait for memory is hidden.
+                let share = (height * words).div_ceil(depth);
+                let next = (front + height) * words + (generation - 1) * share;
+                simd.prefetch(before.get(next..next + share).unwrap_or_default());
+                simd.prefetch(after.get(next..next + share).unwrap_or_default());
+                let span = in_words(&rows);
+                let kernel = Rows { simd, slots, source: before, target: after, words, rows: rows.clone() };
+                self.compiled.apply(simd, self.odd ^ (generation % 2 == 0), kernel);
+                self.compiled.decay(simd, before, after, upper, span.clone());
+                self.walls.clear(simd, after, words, rows.clone());
+                if let Some(ages) = &mut tile.ages {
+                    grow_older(simd, &before[span.clone()], &after[span.clone()], &mut ages[span.clone()]);
+                }
+                if generation == depth {
+                    self.compiled.swap_live_and_occupied(simd, after, upper, span.clone());
+                    let planes = std::iter::once(&*after).chain(upper.iter().map(|plane| &**plane));
+                    for (cells, borders) in planes.zip(&mut tile.borders_after) {
+                        self.borders.export(simd, &cells[span.clone()], words, &mut borders[rows.clone()]);
+                    }
+                }
+                std::mem::swap(&mut before, &mut after);
+            }
+        }
+        if depth % 2 == 1 {
+            tile.cells[0][in_words(&inner)].copy_from_slice(&spare[in_words(&inner)]);
+        }
+    }
+}

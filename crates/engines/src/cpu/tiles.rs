@@ -1,0 +1,212 @@
+//! The CPU engine's memory, and access to it as plain rows.
+
+use super::layout::{Layout, MOST_WORDS};
+use super::transpose::{pack, unpack};
+use crate::aging::Ages;
+use crate::memory::allocate;
+use crate::simd::{Simd, lanes, lanes_mut};
+use rayon::prelude::*;
+use std::ops::Range;
+use teem_core::board::{Rect, bit_range};
+use teem_core::error::Result;
+
+/// Takes consecutive rows of a scan.
+pub(super) trait RowSink: Send {
+    /// `planes` holds the row's cells from column `x` on, a multiple of 64, for each plane in turn.
+    fn take_row(&mut self, x: i64, y: i64, planes: &[u64]);
+}
+
+pub(super) struct Tiles<S: Simd> {
+    pub simd: S,
+    pub layout: Layout,
+    /// For each column of each plane in turn, its tiles from the top.
+    pub cells: Vec<Vec<S::Word>>,
+    /// Laid out like one plane. Empty unless ages are kept.
+    pub ages: Vec<Vec<Ages<S::Word>>>,
+}
+
+impl<S: Simd> Tiles<S> {
+    pub fn new(simd: S, layout: Layout) -> Result<Self> {
+        Ok(Self { simd, layout, cells: columns_of(&layout, layout.planes, layout.words)?, ages: Vec::new() })
+    }
+
+    /// Calls `change(x, y, words)` on rows of a plane that cover `rect`. The words hold the cells from column `x`
+    /// on, which need be no multiple of 64, and may run past `rect`. Cells that it kills lose their ages.
+    pub fn edit(&mut self, plane: usize, rect: Rect, change: impl Fn(i64, i64, &mut [u64]) + Sync) {
+        let simd = self.simd;
+        let layout = &self.layout;
+        let words = layout.words;
+        let mut ages = self.ages.iter_mut().flat_map(|column| column.chunks_mut(layout.tile_words()));
+        let columns = &mut self.cells[plane * layout.columns..][..layout.columns];
+        let tiles = columns.iter_mut().flat_map(|column| column.chunks_mut(layout.tile_words()));
+        let tiles: Vec<_> = tiles.map(|cells| (cells, ages.next())).collect();
+        tiles.into_par_iter().enumerate().for_each(|(index, (cells, mut ages))| {
+            let owned = layout.column(index / layout.tiers);
+            let tier = index % layout.tiers;
+            if owned.end <= rect.left || rect.right <= owned.start {
+                return;
+            }
+            let bands: Vec<_> = (0..S::LANES).map(|lane| layout.band(tier, lane)).collect();
+            simd.run(
+                #[inline(always)]
+                || {
+                    let mut plain = [simd.splat(0); MOST_WORDS];
+                    let mut line = [0; MOST_WORDS];
+                    let plain = &mut plain[..words];
+                    let line = &mut line[..words];
+                    for row in layout.inner_rows() {
+                        let mut touched = lanes_in(&bands, row - layout.halo, rect).peekable();
+                        if touched.peek().is_none() {
+                            continue;
+                        }
+                        let cells = &mut cells[row * words..][..words];
+                        unpack(simd, cells.iter().copied(), plain);
+                        for (lane, y) in touched {
+                            line.iter_mut().zip(&*plain).for_each(|(bits, word)| *bits = lanes(word)[lane]);
+                            change(owned.start - layout.halo as i64, y, line);
+                            line.iter().zip(&mut *plain).for_each(|(bits, word)| lanes_mut(word)[lane] = *bits);
+                        }
+                        pack(simd, plain, cells);
+                        if let Some(ages) = &mut ages {
+                            for (planes, &alive) in ages[row * words..].iter_mut().zip(&*cells) {
+                                for plane in planes {
+                                    *plane = simd.and(*plane, alive);
+                                }
+                            }
+                        }
+                    }
+                },
+            );
+        });
+    }
+
+    /// Hands every row of `rect` to one of the sinks that it makes, and returns those. Age planes count on from the last of the cells'.
+    pub fn scan<K: RowSink>(&self, rect: Rect, planes: Range<usize>, new_sink: impl Fn() -> K + Sync) -> Vec<K> {
+        const ROWS_A_TASK: usize = 128;
+        let simd = self.simd;
+        let layout = &self.layout;
+        let origin = rect.left & !63;
+        let length = rect.blocks(6, 0).width() as usize;
+        let starts = layout.inner_rows().step_by(ROWS_A_TASK);
+        let tasks: Vec<_> = (0..layout.tiers).flat_map(|tier| starts.clone().map(move |row| (tier, row))).collect();
+        let columns: Vec<_> = (0..layout.columns)
+            .map(|column| (column, layout.column(column)))
+            .filter(|(_, owned)| owned.start < rect.right && rect.left < owned.end)
+            .collect();
+        let run_task = |(tier, start): (usize, usize)| {
+            let bands: Vec<_> = (0..S::LANES).map(|lane| layout.band(tier, lane)).collect();
+            let mut sinks: Vec<_> = bands.iter().map(|_| None).collect();
+            let mut lines = vec![Vec::new(); S::LANES];
+            simd.run(
+                #[inline(always)]
+                || {
+                    for row in start..layout.inner_rows().end.min(start + ROWS_A_TASK) {
+                        let touched: Vec<_> = lanes_in(&bands, row - layout.halo, rect).collect();
+                        if touched.is_empty() {
+                            continue;
+                        }
+                        for &(lane, _) in &touched {
+                            lines[lane].clear();
+                            lines[lane].resize(planes.len() * length, 0);
+                        }
+                        for (column, owned) in &columns {
+                            let wanted = owned.start.max(rect.left) - origin..owned.end.min(rect.right) - origin;
+                            let tile_origin = owned.start - layout.halo as i64 - origin;
+                            for plane in planes.clone() {
+                                let plain = self.plain_row(*column, tier * layout.rows + row, plane);
+                                for index in wanted.start >> 6..=(wanted.end - 1) >> 6 {
+                                    let mask = bit_range(wanted.start - 64 * index, wanted.end - 64 * index);
+                                    let word = padded_word_at(simd, &plain, 64 * index - tile_origin);
+                                    let place = (plane - planes.start) * length + index as usize;
+                                    for &(lane, _) in &touched {
+                                        lines[lane][place] |= lanes(&word)[lane] & mask;
+                                    }
+                                }
+                            }
+                        }
+                        for (lane, y) in touched {
+                            sinks[lane].get_or_insert_with(&new_sink).take_row(origin, y, &lines[lane]);
+                        }
+                    }
+                },
+            );
+            sinks.into_iter().flatten()
+        };
+        tasks.into_par_iter().flat_map_iter(run_task).collect()
+    }
+
+    /// A row of a plane in plain order, between empty words.
+    #[inline(always)]
+    fn plain_row(&self, column: usize, row: usize, plane: usize) -> [S::Word; MOST_WORDS + 2] {
+        let words = self.layout.words;
+        let mut padded = [self.simd.splat(0); MOST_WORDS + 2];
+        let span = row * words..(row + 1) * words;
+        let plain = &mut padded[1..=words];
+        match plane.checked_sub(self.layout.planes) {
+            None => unpack(self.simd, self.cells[plane * self.layout.columns + column][span].iter().copied(), plain),
+            Some(plane) => unpack(self.simd, self.ages[column][span].iter().map(|ages| ages[plane]), plain),
+        }
+        padded
+    }
+
+    /// Counts the live cells where they lie, with no transposition.
+    pub fn population(&self) -> u64 {
+        let simd = self.simd;
+        let layout = &self.layout;
+        let count_tile = |index: usize| {
+            let column = index / layout.tiers;
+            let tier = index % layout.tiers;
+            let owned = layout.halo..layout.halo + layout.column(column).count();
+            let first_bit_from =
+                |cell: usize, word: usize| (cell + layout.words - 1 - word) as i64 / layout.words as i64;
+            let masks: Vec<_> = (0..layout.words)
+                .map(|word| bit_range(first_bit_from(owned.start, word), first_bit_from(owned.end, word)))
+                .collect();
+            let heights: Vec<_> = (0..S::LANES).map(|lane| layout.band(tier, lane).count()).collect();
+            let tile = &self.cells[column][tier * layout.tile_words()..][..layout.tile_words()];
+            simd.run(
+                #[inline(always)]
+                || {
+                    let mut total = 0;
+                    for (row, cells) in tile[layout.halo * layout.words..].chunks_exact(layout.words).enumerate() {
+                        let mut counts = simd.splat(0);
+                        for (word, mask) in cells.iter().zip(&masks) {
+                            for (count, bits) in lanes_mut(&mut counts).iter_mut().zip(lanes(word)) {
+                                *count += u64::from((bits & mask).count_ones());
+                            }
+                        }
+                        for (count, &height) in lanes(&counts).iter().zip(&heights) {
+                            total += if row < height { *count } else { 0 };
+                        }
+                    }
+                    total
+                },
+            )
+        };
+        (0..layout.columns * layout.tiers).into_par_iter().map(count_tile).sum()
+    }
+}
+
+/// Zeroed memory for each column of some planes, with `row_length` items in each of its rows.
+pub(super) fn columns_of<T: bytemuck::Pod + Send>(
+    layout: &Layout,
+    planes: usize,
+    row_length: usize,
+) -> Result<Vec<Vec<T>>> {
+    (0..planes * layout.columns).into_par_iter().map(|_| allocate(layout.tiers * layout.rows * row_length)).collect()
+}
+
+/// The lanes whose row `offset` is their own and crosses `rect`, with that row's place on the board.
+#[inline(always)]
+fn lanes_in(bands: &[Range<i64>], offset: usize, rect: Rect) -> impl Iterator<Item = (usize, i64)> {
+    let rows = bands.iter().enumerate().map(move |(lane, band)| (lane, band.start + offset as i64, band.end));
+    rows.filter(move |(_, y, end)| y < end && rect.rows().contains(y)).map(|(lane, y, _)| (lane, y))
+}
+
+/// In each lane, the 64 cells from cell `offset` on of a row that follows one empty word.
+#[inline(always)]
+fn padded_word_at<S: Simd>(simd: S, padded: &[S::Word], offset: i64) -> S::Word {
+    let index = ((offset >> 6) + 1) as usize;
+    let shift = (offset & 63) as usize;
+    simd.or(simd.shift_down(padded[index], shift), simd.shift_up(simd.shift_up(padded[index + 1], 1), 63 - shift))
+}

@@ -1,0 +1,225 @@
+//! HashLife (Gosper, 1984): the future of a square's middle depends on that square alone, so it is
+//! worked out once for each distinct square, from the futures of squares half as wide.
+//!
+//! A step can be paused at any node, for a deadline or for lack of memory. Taking it up again costs
+//! little, since the remembered futures lead straight back to where it stopped.
+
+mod block;
+
+use super::simd::{SimdLevel, with_simd};
+use block::BlockStepper;
+use std::time::Instant;
+use teem_core::board::{EMPTY, Id, LEAF_LEVEL, Rect, Store, Tree};
+use teem_core::error::{Error, Remedy, Result};
+use teem_core::numbers::in_units;
+use teem_core::rule::{CompiledRule, Rule};
+
+pub struct HashLife {
+    pub tree: Tree,
+    level: SimdLevel,
+    step_block: BlockStepper,
+    alternates: bool,
+    /// Whether the cells are those of an odd generation.
+    pub odd: bool,
+    pub most_bytes: u64,
+    /// A node that is kept, and renumbered, when garbage is collected.
+    pinned: Id,
+}
+
+/// The recursion has been cut short.
+struct Paused;
+
+impl HashLife {
+    pub fn new(tree: Tree, rule: &Rule, level: SimdLevel, most_bytes: u64) -> Self {
+        let step_block = with_simd!(level, block::stepper(CompiledRule::of(rule)));
+        Self {
+            tree,
+            level,
+            step_block,
+            alternates: rule.alternates(),
+            odd: false,
+            most_bytes: most_bytes.min(Store::MOST_BYTES),
+            pinned: EMPTY,
+        }
+    }
+
+    /// A node's future reaches half way to its middle, which is right only if cells see no further than 1.
+    pub fn can_run(rule: &Rule) -> bool {
+        rule.range() == 1
+    }
+
+    pub fn set_rule(&mut self, rule: &Rule) {
+        self.step_block = with_simd!(self.level, block::stepper(CompiledRule::of(rule)));
+        self.alternates = rule.alternates();
+        self.tree.store.forget_futures();
+    }
+
+    pub fn bytes_left(&self) -> u64 {
+        self.most_bytes.saturating_sub(self.tree.store.size_in_bytes())
+    }
+
+    /// Drops the nodes that edits and other engines leave behind, if there are more than `tolerated` bytes in all.
+    pub fn tidy(&mut self, tolerated: u64) -> Result<()> {
+        if self.tree.store.size_in_bytes() > tolerated.min(self.most_bytes) {
+            self.make_room(Vec::new())
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn advance(&mut self, generations: u64) -> Result<()> {
+        (0..u64::BITS)
+            .filter(|bit| generations >> bit & 1 == 1)
+            .try_for_each(|exponent| self.step(exponent, None).map(drop))
+    }
+
+    /// Clears `hole`, then advances by 2^`exponent` generations. If that fails, the cells are as they were.
+    pub fn step_around(&mut self, hole: Rect, exponent: u32) -> Result<()> {
+        let level = self.tree.level;
+        self.pinned = self.tree.root;
+        self.tree.clear(hole);
+        let outcome = self.step(exponent, None);
+        let before = std::mem::take(&mut self.pinned);
+        outcome.map(drop).inspect_err(|_| (self.tree.root, self.tree.level) = (before, level))
+    }
+
+    /// Advances by 2^`exponent` generations and returns `true`, or returns `false` at the deadline with the cells unchanged.
+    pub fn step(&mut self, exponent: u32, deadline: Option<Instant>) -> Result<bool> {
+        loop {
+            // The cells must lie within the middle quarter, so that nothing can leave the middle half.
+            self.tree.shrink();
+            self.tree.grow_to((self.tree.level + 2).max(exponent + 3));
+            let root = self.tree.root;
+            let level = self.tree.level;
+            let store = &mut self.tree.store;
+            let step_block = &mut self.step_block;
+            let mut step = Step {
+                store,
+                step_block,
+                exponent,
+                odd: self.odd && self.alternates,
+                deadline,
+                most_bytes: self.most_bytes,
+                until_clock: 0,
+                in_use: Vec::new(),
+            };
+            let future = step.future(root, level);
+            let in_use = step.in_use;
+            if let Ok(future) = future {
+                self.tree.root = future;
+                self.tree.level = level - 1;
+                self.odd ^= exponent == 0;
+                return Ok(true);
+            }
+            if self.bytes_left() == 0 {
+                self.make_room(in_use)?;
+            }
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(false);
+            }
+        }
+    }
+
+    /// Keeps the nodes that a paused step is using, so that it always gets further.
+    fn make_room(&mut self, mut roots: Vec<Id>) -> Result<()> {
+        roots.extend([self.pinned, self.tree.root]);
+        for (keep_futures, eighths) in [(true, 4), (false, 7)] {
+            self.tree.store.collect_garbage(&mut roots, keep_futures);
+            self.pinned = roots[roots.len() - 2];
+            self.tree.root = roots[roots.len() - 1];
+            if self.tree.store.size_in_bytes() <= self.most_bytes / 8 * eighths {
+                return Ok(());
+            }
+        }
+        let allowed = in_units(self.most_bytes);
+        Err(Error::memory(format!("the pattern has outgrown {allowed} of memory")).with(Remedy::MoreMemory))
+    }
+}
+
+struct Step<'a> {
+    store: &'a mut Store,
+    step_block: &'a mut BlockStepper,
+    exponent: u32,
+    /// Parts of a step last an even number of generations, so all begin with the same parity.
+    odd: bool,
+    deadline: Option<Instant>,
+    most_bytes: u64,
+    until_clock: u32,
+    /// Filled as a paused recursion unwinds.
+    in_use: Vec<Id>,
+}
+
+impl Step<'_> {
+    /// The middle of a node, as far on as the step and the node's size allow.
+    #[inline(always)]
+    fn future(&mut self, id: Id, level: u32) -> Result<Id, Paused> {
+        let node = self.store.node(id);
+        let step = 2 * (self.exponent.min(level - 2) + 1) + u32::from(self.odd);
+        if node.future_step == step || id == EMPTY {
+            return Ok(node.future);
+        }
+        let future = self.work_out(id, level)?;
+        self.store.set_future(id, future, step);
+        Ok(future)
+    }
+
+    fn work_out(&mut self, id: Id, level: u32) -> Result<Id, Paused> {
+        const NODES_BETWEEN_CLOCKS: u32 = 1024;
+        self.until_clock = (self.until_clock + 1) % NODES_BETWEEN_CLOCKS;
+        let late = self.until_clock == 0 && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if late || self.store.size_in_bytes() >= self.most_bytes {
+            return Err(Paused);
+        }
+        if level == LEAF_LEVEL + 1 {
+            return Ok((self.step_block)(self.store, id, 1 << self.exponent.min(level - 2), self.odd));
+        }
+
+        // Nine overlapping squares of half the width, in reading order.
+        let [nw, ne, sw, se] = self.store.children(id);
+        let a = self.store.children(nw);
+        let b = self.store.children(ne);
+        let c = self.store.children(sw);
+        let d = self.store.children(se);
+        let [north, west, middle, east, south] = self.join_all([
+            [a[1], b[0], a[3], b[2]],
+            [a[2], a[3], c[0], c[1]],
+            [a[3], b[2], c[1], d[0]],
+            [b[2], b[3], d[0], d[1]],
+            [c[1], d[0], c[3], d[2]],
+        ]);
+        let nine = [nw, north, ne, west, middle, east, sw, south, se];
+        let f = self.futures(nine, level - 1)?;
+        let four = self.join_all([
+            [f[0], f[1], f[3], f[4]],
+            [f[1], f[2], f[4], f[5]],
+            [f[3], f[4], f[6], f[7]],
+            [f[4], f[5], f[7], f[8]],
+        ]);
+        let quarters = if self.exponent >= level - 2 {
+            self.futures(four, level - 1).inspect_err(|_| self.in_use.extend(nine.into_iter().chain(f)))?
+        } else {
+            four.map(|square| self.store.centre(square, level - 1))
+        };
+        Ok(self.store.join(quarters))
+    }
+
+    #[inline(always)]
+    fn join_all<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> [Id; N] {
+        squares.iter().for_each(|&children| self.store.expect(children));
+        let mut ids = [EMPTY; N];
+        for (id, children) in ids.iter_mut().zip(squares) {
+            *id = self.store.join(children);
+        }
+        ids
+    }
+
+    #[inline(always)]
+    fn futures<const N: usize>(&mut self, squares: [Id; N], level: u32) -> Result<[Id; N], Paused> {
+        let mut futures = [EMPTY; N];
+        for (index, square) in squares.into_iter().enumerate() {
+            futures[index] =
+                self.future(square, level).inspect_err(|_| self.in_use.extend(squares.into_iter().chain(futures)))?;
+        }
+        Ok(futures)
+    }
+}

@@ -1,0 +1,103 @@
+//! The engines that need no GPU. An [`Engine`] steps a packed, bounded board. A [`world::World`] is what a
+//! simulation runs: one such engine, or the infinite plane.
+//!
+//! This crate is a part of `teem`, and has no stable API. Programs should depend on `teem`.
+
+mod aging;
+pub mod batch;
+pub mod board;
+pub mod bounded;
+pub mod conformance;
+pub mod cpu;
+pub mod hashlife;
+pub mod memory;
+pub mod plane;
+pub mod reference;
+pub mod simd;
+pub mod world;
+
+use std::ops::Range;
+use teem_core::board::{Bitmap, Frame, Rect, Soup, Survey, View};
+use teem_core::error::Result;
+use teem_core::rule::Rule;
+
+/// Which engine steps a board. All of them give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// Whichever is fastest for the job
+    #[default]
+    Auto,
+    /// Compute shaders on a graphics adapter
+    Gpu,
+    /// SIMD on all cores
+    Cpu,
+    /// For regular patterns on the infinite plane, to any generation
+    Hashlife,
+    /// Plain and slow, for checking the others
+    Reference,
+}
+
+impl std::fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// Whether a step updates the ages that an engine keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aging {
+    Track,
+    /// Full speed. Ages are exact again after [`OLDEST`](teem_core::board::OLDEST) tracked generations,
+    /// by when each cell has either died or reached the cap.
+    Skip,
+}
+
+/// A bounded board and the means to step it. Regions that are read or written lie within the board.
+pub trait Engine: Send {
+    fn kind(&self) -> EngineKind;
+
+    /// The hardware, in words.
+    fn device(&self) -> String;
+
+    /// The fewest generations that run at the full rate.
+    fn stride(&self) -> u64;
+
+    /// The new rule [suits the board](Rule::suits_the_board_of) of the old one.
+    fn set_rule(&mut self, rule: &Rule) -> Result<()>;
+
+    /// Says whether the cells are those of an odd generation, which matters under some B0 rules. They start even.
+    fn set_parity(&mut self, odd: bool);
+
+    /// Returns when the work is done, on the device too. Callers stay responsive by asking for little at a time.
+    fn advance(&mut self, generations: u64, aging: Aging) -> Result<()>;
+
+    /// The memory that keeping ages would add.
+    fn age_bytes(&self) -> u64;
+
+    /// Starts keeping ages, with every live cell newborn, or stops and frees them. Only two-state rules have ages.
+    fn keep_ages(&mut self, keep: bool) -> Result<()>;
+
+    /// Replaces the whole board with newborn cells.
+    fn fill(&mut self, soup: Soup) -> Result<()>;
+
+    /// Replaces the cells in the rectangle of some bit planes. Those that stay alive keep their ages.
+    fn write(&mut self, planes: &[Bitmap]) -> Result<()>;
+
+    /// Each of the rule's bit planes.
+    fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>>;
+
+    /// Cheaper than a survey.
+    fn population(&mut self) -> Result<u64>;
+
+    fn survey(&mut self) -> Result<Survey>;
+
+    /// The view may reach beyond the board, where it is empty.
+    fn frame(&mut self, view: View) -> Result<Frame>;
+}
+
+/// Part `index` of `whole`, when that is cut into `parts` whose lengths differ by one at most.
+pub fn even_part(whole: Range<i64>, parts: usize, index: usize) -> Range<i64> {
+    let cut = |index: usize| whole.start + (whole.end - whole.start) * index as i64 / parts as i64;
+    cut(index)..cut(index + 1)
+}

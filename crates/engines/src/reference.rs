@@ -1,0 +1,160 @@
+//! The engine that the others are checked against: a byte a cell, and nested loops.
+
+use super::{Aging, Engine, EngineKind};
+use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey, Tally, View, state_of};
+use teem_core::error::Result;
+use teem_core::rule::{Block, Rule, Table, Transition};
+
+pub struct Reference {
+    grid: Grid,
+    bounds: Rect,
+    rule: Rule,
+    states: u16,
+    /// 0 for a dead cell. Under a two-state rule, the generations that it has been alive in a row; else its state.
+    cells: Vec<u8>,
+    odd: bool,
+    shows_ages: bool,
+}
+
+impl Reference {
+    pub fn new(grid: Grid, rule: &Rule) -> Self {
+        let bounds = grid.bounds();
+        let cells = vec![0; bounds.area() as usize];
+        Self { grid, bounds, rule: rule.clone(), states: rule.states(), cells, odd: false, shows_ages: false }
+    }
+
+    pub fn bytes_needed(grid: Grid) -> u64 {
+        2 * grid.bounds().area()
+    }
+
+    fn cell(&self, x: i64, y: i64) -> u8 {
+        self.cells[self.bounds.index_of(x, y)]
+    }
+
+    fn state(&self, x: i64, y: i64) -> u8 {
+        let position = if self.bounds.contains(x, y) { Some((x, y)) } else { self.grid.cell_at(x, y) };
+        let cell = position.map_or(0, |(x, y)| self.cell(x, y));
+        if self.states == 2 { cell.min(1) } else { cell }
+    }
+
+    fn next_cell(&self, x: i64, y: i64) -> u8 {
+        match self.rule.transition() {
+            Transition::Block(block) => self.next_by_block(block, x, y),
+        }
+    }
+
+    fn next_by_block(&self, Block { table, .. }: &Block, x: i64, y: i64) -> u8 {
+        // Whether empty space is truly alive, as it can be under B0. The cells that are kept differ from it.
+        let background = |odd: bool| table.get(0) && (odd || table.get(Table::FULL));
+        let before = background(self.odd);
+        let mut nine_cells = 0;
+        for dy in -1..=1 {
+            for dx in -1..=1 {
+                nine_cells = 2 * nine_cells + usize::from((self.state(x + dx, y + dy) == 1) != before);
+            }
+        }
+        let lives = table.get(nine_cells) != background(!self.odd);
+        match (self.states, self.cell(x, y)) {
+            (2, age) if lives => age.min(OLDEST) + 1,
+            (2, _) => 0,
+            (_, 0 | 1) if lives => 1,
+            (_, 0) => 0,
+            (states, state) => ((u16::from(state) + 1) % states) as u8,
+        }
+    }
+}
+
+impl Engine for Reference {
+    fn kind(&self) -> EngineKind {
+        EngineKind::Reference
+    }
+
+    fn device(&self) -> String {
+        "one thread, a byte a cell".into()
+    }
+
+    fn stride(&self) -> u64 {
+        1
+    }
+
+    fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.rule = rule.clone();
+        Ok(())
+    }
+
+    fn set_parity(&mut self, odd: bool) {
+        self.odd = odd;
+    }
+
+    fn advance(&mut self, generations: u64, _: Aging) -> Result<()> {
+        for _ in 0..generations {
+            let mut next = Vec::with_capacity(self.cells.len());
+            next.extend(self.bounds.positions().map(|(x, y)| self.next_cell(x, y)));
+            self.cells = next;
+            self.odd = !self.odd;
+        }
+        Ok(())
+    }
+
+    fn age_bytes(&self) -> u64 {
+        0
+    }
+
+    fn keep_ages(&mut self, keep: bool) -> Result<()> {
+        self.shows_ages = keep;
+        self.cells = self.bounds.positions().map(|(x, y)| self.state(x, y)).collect();
+        Ok(())
+    }
+
+    fn fill(&mut self, soup: Soup) -> Result<()> {
+        for y in self.bounds.rows() {
+            let mut word = 0;
+            for x in self.bounds.columns() {
+                if x == self.bounds.left || x % 64 == 0 {
+                    [word] = soup.words(x & !63, y);
+                }
+                self.cells[self.bounds.index_of(x, y)] = (word >> (x & 63) & 1) as u8;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, planes: &[Bitmap]) -> Result<()> {
+        for (x, y) in planes[0].rect().positions() {
+            let state = state_of(planes.iter().map(|plane| plane.get(x, y)));
+            if state != self.state(x, y) {
+                self.cells[self.bounds.index_of(x, y)] = state;
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
+        let mut planes = Bitmap::planes(rect, self.rule.planes());
+        for (x, y) in rect.positions().filter(|&(x, y)| self.cell(x, y) > 0) {
+            let bits = 1 + 2 * u64::from(self.state(x, y) - 1);
+            planes.iter_mut().enumerate().for_each(|(index, plane)| plane.add_word(x, y, bits >> index & 1));
+        }
+        Ok(planes)
+    }
+
+    fn population(&mut self) -> Result<u64> {
+        Ok(self.cells.iter().filter(|&&cell| cell > 0).count() as u64)
+    }
+
+    fn survey(&mut self) -> Result<Survey> {
+        Ok(Survey::of_planes(self.read(self.bounds)?.iter().map(|plane| plane.live_words().collect())))
+    }
+
+    fn frame(&mut self, view: View) -> Result<Frame> {
+        let shading = Shading::new(self.states, self.shows_ages);
+        let mut tallies = vec![Tally::default(); view.blocks.area() as usize];
+        for (x, y) in view.cells().intersection(self.bounds).into_iter().flat_map(Rect::positions) {
+            if let Some(sum) = self.cell(x, y).checked_sub(1) {
+                let sum = if shading == Shading::None { 0 } else { sum.into() };
+                tallies[view.blocks.index_of(x >> view.shift, y >> view.shift)] += Tally { occupied: 1, sum };
+            }
+        }
+        Ok(Frame::new(view, &tallies, shading))
+    }
+}

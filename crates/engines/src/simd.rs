@@ -1,0 +1,289 @@
+//! The instruction sets that the CPU and HashLife engines run on.
+
+use teem_core::rule::circuit::Gates;
+
+/// Gates on vectors of independent 64-bit lanes.
+pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Send + Sync + 'static {
+    const LEVEL: SimdLevel;
+    const LANES: usize = size_of::<Self::Word>() / 8;
+
+    fn splat(self, lane: u64) -> Self::Word;
+    fn shift_up(self, word: Self::Word, bits: usize) -> Self::Word;
+    fn shift_down(self, word: Self::Word, bits: usize) -> Self::Word;
+
+    /// Asks for `words` to be brought into the second-level cache.
+    #[inline(always)]
+    fn prefetch(self, words: &[Self::Word]) {
+        words.iter().step_by(8 / Self::LANES).for_each(teem_core::board::prefetch);
+    }
+
+    /// Runs `work` with this instruction set enabled. Only code that is inlined into it gains from that.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+}
+
+#[inline(always)]
+pub fn lanes<W: bytemuck::Pod>(word: &W) -> &[u64] {
+    bytemuck::cast_slice(std::slice::from_ref(word))
+}
+
+#[inline(always)]
+pub fn lanes_mut<W: bytemuck::Pod>(word: &mut W) -> &mut [u64] {
+    bytemuck::cast_slice_mut(std::slice::from_mut(word))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SimdLevel {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+    Portable,
+}
+
+impl SimdLevel {
+    /// The levels that this processor has, the fastest first.
+    pub fn available() -> Vec<Self> {
+        let levels = [
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V4::is_available().then_some(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            pulp::x86::V3::is_available().then_some(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            pulp::aarch64::Neon::is_available().then_some(Self::Neon),
+            Some(Self::Portable),
+        ];
+        levels.into_iter().flatten().collect()
+    }
+
+    pub fn best() -> Self {
+        Self::available()[0]
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => "AVX-512",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => "AVX2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "NEON",
+            Self::Portable => "portable",
+        }
+    }
+}
+
+/// Calls a function that is generic over [`Simd`], with the token of `$level` before its other arguments.
+macro_rules! with_simd {
+    ($level:expr, $($function:ident)::+($($argument:expr),*)) => {{
+        use $crate::simd::{Portable, SimdLevel};
+        const DETECTED: &str = "levels come from SimdLevel::available";
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx512 => $($function)::+($crate::simd::x86::Avx512(pulp::x86::V4::try_new().expect(DETECTED)), $($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            SimdLevel::Avx2 => $($function)::+($crate::simd::x86::Avx2(pulp::x86::V3::try_new().expect(DETECTED)), $($argument),*),
+            #[cfg(target_arch = "aarch64")]
+            SimdLevel::Neon => $($function)::+($crate::simd::arm::Neon(pulp::aarch64::Neon::try_new().expect(DETECTED)), $($argument),*),
+            SimdLevel::Portable => $($function)::+(Portable, $($argument),*),
+        }
+    }};
+}
+pub(super) use with_simd;
+
+/// Defines two-input gates, each from an expression over the instruction set's token and the inputs.
+macro_rules! gates {
+    ($($name:ident: |$token:pat_param, $a:ident, $b:ident| $body:expr;)*) => {
+        #[inline(always)]
+        fn constant(self, value: bool) -> Self::Word {
+            self.splat(if value { u64::MAX } else { 0 })
+        }
+
+        $(#[inline(always)]
+        fn $name(self, $a: Self::Word, $b: Self::Word) -> Self::Word {
+            let $token = self;
+            $body
+        })*
+    };
+}
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Gates for Portable {
+    type Word = u64;
+
+    gates! {
+        and: |_, a, b| a & b;
+        or: |_, a, b| a | b;
+        xor: |_, a, b| a ^ b;
+        and_not: |_, a, b| a & !b;
+    }
+}
+
+impl Simd for Portable {
+    const LEVEL: SimdLevel = SimdLevel::Portable;
+
+    #[inline(always)]
+    fn splat(self, lane: u64) -> u64 {
+        lane
+    }
+
+    #[inline(always)]
+    fn shift_up(self, word: u64, bits: usize) -> u64 {
+        word << bits
+    }
+
+    #[inline(always)]
+    fn shift_down(self, word: u64, bits: usize) -> u64 {
+        word >> bits
+    }
+
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod x86 {
+    use super::{Gates, Simd, SimdLevel};
+    use pulp::x86::{V3, V4};
+    use std::arch::x86_64::{__m256i, __m512i};
+
+    #[derive(Clone, Copy)]
+    pub struct Avx512(pub V4);
+
+    #[derive(Clone, Copy)]
+    pub struct Avx2(pub V3);
+
+    impl Gates for Avx512 {
+        type Word = __m512i;
+
+        gates! {
+            and: |Self(v), a, b| v.avx512f._mm512_and_si512(a, b);
+            or: |Self(v), a, b| v.avx512f._mm512_or_si512(a, b);
+            xor: |Self(v), a, b| v.avx512f._mm512_xor_si512(a, b);
+            and_not: |Self(v), a, b| v.avx512f._mm512_andnot_si512(b, a);
+        }
+
+        #[inline(always)]
+        fn has_ternary(self) -> bool {
+            true
+        }
+
+        #[inline(always)]
+        fn ternary<const TABLE: i32>(self, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+            self.0.avx512f._mm512_ternarylogic_epi64::<TABLE>(a, b, c)
+        }
+    }
+
+    impl Simd for Avx512 {
+        const LEVEL: SimdLevel = SimdLevel::Avx512;
+
+        #[inline(always)]
+        fn splat(self, lane: u64) -> __m512i {
+            self.0.avx512f._mm512_set1_epi64(lane as i64)
+        }
+
+        #[inline(always)]
+        fn shift_up(self, word: __m512i, bits: usize) -> __m512i {
+            self.0.avx512f._mm512_sllv_epi64(word, self.splat(bits as u64))
+        }
+
+        #[inline(always)]
+        fn shift_down(self, word: __m512i, bits: usize) -> __m512i {
+            self.0.avx512f._mm512_srlv_epi64(word, self.splat(bits as u64))
+        }
+
+        #[inline(always)]
+        fn run<R>(self, work: impl FnOnce() -> R) -> R {
+            self.0.vectorize(work)
+        }
+    }
+
+    impl Gates for Avx2 {
+        type Word = __m256i;
+
+        gates! {
+            and: |Self(v), a, b| v.avx2._mm256_and_si256(a, b);
+            or: |Self(v), a, b| v.avx2._mm256_or_si256(a, b);
+            xor: |Self(v), a, b| v.avx2._mm256_xor_si256(a, b);
+            and_not: |Self(v), a, b| v.avx2._mm256_andnot_si256(b, a);
+        }
+    }
+
+    impl Simd for Avx2 {
+        const LEVEL: SimdLevel = SimdLevel::Avx2;
+
+        #[inline(always)]
+        fn splat(self, lane: u64) -> __m256i {
+            self.0.avx._mm256_set1_epi64x(lane as i64)
+        }
+
+        #[inline(always)]
+        fn shift_up(self, word: __m256i, bits: usize) -> __m256i {
+            self.0.avx2._mm256_sllv_epi64(word, self.splat(bits as u64))
+        }
+
+        #[inline(always)]
+        fn shift_down(self, word: __m256i, bits: usize) -> __m256i {
+            self.0.avx2._mm256_srlv_epi64(word, self.splat(bits as u64))
+        }
+
+        #[inline(always)]
+        fn run<R>(self, work: impl FnOnce() -> R) -> R {
+            self.0.vectorize(work)
+        }
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+pub(crate) mod arm {
+    use super::{Gates, Simd, SimdLevel};
+    use std::arch::aarch64::uint64x2_t;
+
+    #[derive(Clone, Copy)]
+    pub struct Neon(pub pulp::aarch64::Neon);
+
+    impl Gates for Neon {
+        type Word = uint64x2_t;
+
+        gates! {
+            and: |Self(v), a, b| v.neon.vandq_u64(a, b);
+            or: |Self(v), a, b| v.neon.vorrq_u64(a, b);
+            xor: |Self(v), a, b| v.neon.veorq_u64(a, b);
+            and_not: |Self(v), a, b| v.neon.vbicq_u64(a, b);
+        }
+
+        #[inline(always)]
+        fn select(self, condition: uint64x2_t, when_set: uint64x2_t, when_clear: uint64x2_t) -> uint64x2_t {
+            self.0.neon.vbslq_u64(condition, when_set, when_clear)
+        }
+    }
+
+    impl Simd for Neon {
+        const LEVEL: SimdLevel = SimdLevel::Neon;
+
+        #[inline(always)]
+        fn splat(self, lane: u64) -> uint64x2_t {
+            self.0.neon.vdupq_n_u64(lane)
+        }
+
+        #[inline(always)]
+        fn shift_up(self, word: uint64x2_t, bits: usize) -> uint64x2_t {
+            self.0.neon.vshlq_u64(word, self.0.neon.vdupq_n_s64(bits as i64))
+        }
+
+        #[inline(always)]
+        fn shift_down(self, word: uint64x2_t, bits: usize) -> uint64x2_t {
+            self.0.neon.vshlq_u64(word, self.0.neon.vdupq_n_s64(-(bits as i64)))
+        }
+
+        #[inline(always)]
+        fn run<R>(self, work: impl FnOnce() -> R) -> R {
+            self.0.vectorize(work)
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A running board of either kind, bounded or endless, as a simulation sees it.
+
+use super::board::Board;
+use super::{Aging, EngineKind};
+use num_bigint::BigUint;
+use std::time::Duration;
+use teem_core::board::{Bitmap, Cells, Content, Frame, Rect, Soup, View};
+use teem_core::error::Result;
+use teem_core::rule::Rule;
+
+/// About how long [`World::advance_some`] works before it returns.
+pub(super) const SLICE: Duration = Duration::from_millis(50);
+
+/// A change to some cells. What reaches beyond the board does nothing.
+#[derive(Clone, Copy)]
+pub enum Edit<'a> {
+    /// Replaces the cells in the rectangle of some bit planes, which lies on the board.
+    Write(&'a [Bitmap]),
+    Fill(Rect, Soup),
+    /// Gives `cells`, moved by `offset`, their states, or empties them unless `alive`.
+    Paint {
+        cells: &'a Cells,
+        offset: (i64, i64),
+        alive: bool,
+    },
+}
+
+/// Every method means something on every kind of board. What only one kind has is reached through [`Board`].
+pub trait World: Send {
+    /// The engine that has done most of the work.
+    fn kind(&self) -> EngineKind;
+
+    /// Its hardware, in words.
+    fn device(&self) -> String;
+
+    /// The memory that a second world could have beside this one.
+    fn spare_bytes(&self) -> u64;
+
+    /// The new rule [suits the board](Rule::suits_the_board_of) of the old one.
+    fn set_rule(&mut self, rule: &Rule) -> Result<()>;
+
+    /// Works for a moment towards `most` generations, and returns how many are complete. That can be
+    /// none, in the middle of a long step. An error leaves the board as it was.
+    /// `odd` is the parity of the present generation.
+    fn advance_some(&mut self, most: &BigUint, aging: Aging, odd: bool) -> Result<BigUint>;
+
+    /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether it does.
+    fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool>;
+
+    /// Replaces the whole board with newborn cells.
+    fn load(&mut self, content: &Content) -> Result<()>;
+
+    fn edit(&mut self, edit: Edit<'_>) -> Result<()>;
+
+    /// The view may reach beyond the board, where it is empty.
+    fn frame(&mut self, view: View) -> Result<Frame>;
+
+    /// The cells, for reading.
+    fn board(&mut self) -> Board<'_>;
+}

@@ -1,0 +1,54 @@
+//! Life 1.05: pictures in `.` and `*`, each below a `#P` line that gives its corner.
+
+use super::file_rule::FileRule;
+use super::lines::Lines;
+use super::plaintext::read_row;
+use super::scatter::{Scatter, position};
+use crate::{Notes, Pattern};
+use teem_core::error::{Fault, Result};
+use teem_core::rule::Rule;
+
+pub(super) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
+    let mut left = 0;
+    let mut x = 0;
+    let mut y = -1;
+    read_with(lines, chosen, |line, continues, cells| {
+        if let Some(corner) = super::lines::after("#P", line) {
+            (left, y) = if corner.trim().is_empty() { (0, 0) } else { position(corner)? };
+            y -= 1;
+            return Ok(());
+        } else if !continues {
+            (x, y) = (left, y + 1);
+        }
+        read_row(line, true, &mut x, y, cells)
+    })
+}
+
+/// Reads the comments that Life 1.06 shares, and hands `take` each `#P` line and each line of cells.
+pub(super) fn read_with(
+    lines: &mut Lines<'_>,
+    chosen: Option<&Rule>,
+    mut take: impl FnMut(&str, bool, &mut Scatter) -> Result<(), Fault>,
+) -> Result<Pattern> {
+    let mut cells = Scatter::new(lines.allowance());
+    let mut rule = FileRule::new(chosen);
+    let mut notes = Notes::default();
+    let mut in_comment = false;
+    lines.for_each(|line, continues| {
+        let line = line.trim();
+        in_comment = if continues { in_comment } else { line.starts_with('#') };
+        let (mark, text) = line.split_at_checked(2).unwrap_or((line, ""));
+        match &*mark.to_ascii_uppercase() {
+            _ if line.is_empty() || in_comment && continues => {}
+            "#R" => rule.set(text)?,
+            "#N" if text.is_empty() => rule.set("Life")?,
+            "#D" | "#C" => notes.take_labelled(text.strip_prefix(' ').unwrap_or(text)),
+            "#L" => {}
+            mark if in_comment && mark != "#P" => notes.take_comment(&line[1..]),
+            _ => take(line, continues, &mut cells)?,
+        }
+        Ok(())
+    })?;
+    let corner = Some(Default::default());
+    Ok(Pattern { cells: cells.into_cells().into(), corner, rule: rule.named, notes, ..Pattern::default() })
+}

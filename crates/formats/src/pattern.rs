@@ -1,0 +1,47 @@
+//! A pattern as a file describes it.
+
+use num_bigint::{BigInt, BigUint};
+use std::sync::Arc;
+use teem_core::board::{Cells, GridRule, Stored, Tree};
+
+/// Live cells with the rule, position and notes that came with them.
+#[derive(Clone, Debug, Default)]
+pub struct Pattern {
+    /// Counted from the pattern's corner.
+    pub cells: Arc<Cells>,
+    /// A macrocell file's cells, in their places on the plane. `cells` is then empty.
+    pub tree: Option<Arc<Tree>>,
+    /// Likewise a checkpoint's cells, in their places on the bounded board that it names.
+    pub stored: Option<Arc<dyn Stored>>,
+    /// Where the corner lies on the plane, if the file says so.
+    pub corner: Option<(BigInt, BigInt)>,
+    /// The width and height that the file claims. Golly centres a pattern on a bounded board by them.
+    pub declared_size: (u64, u64),
+    pub rule: GridRule,
+    pub generation: BigUint,
+    pub notes: Notes,
+    /// The seed of the soup that a checkpoint began as.
+    pub seed: Option<u64>,
+    /// The side of a board on which it has room to work, if that is known.
+    pub room: u32,
+}
+
+/// The words that travel with a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
+
+impl Pattern {
+    /// The rule that the file names, or else Life.
+    pub fn rule(&self) -> &teem_core::rule::Rule {
+        &self.rule.rule
+    }
+
+    /// The name that the file gives the pattern.
+    pub fn name(&self) -> Option<&str> {
+        self.notes.name.as_deref()
+    }
+}

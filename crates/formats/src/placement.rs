@@ -1,0 +1,145 @@
+//! Where a pattern's cells go on a board.
+
+use crate::Pattern;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use std::sync::Arc;
+use teem_core::board::{Cells, Content, Grid, Measures, Rect, Size, Summary, Tree};
+use teem_core::error::{Error, Remedy, Result};
+use teem_core::rule::Rule;
+
+type Position = (BigInt, BigInt);
+
+impl Pattern {
+    /// The pattern's numbers where its file puts it, without starting an engine.
+    pub fn summary(&self) -> Result<Summary> {
+        let measures = match (&self.stored, self.rule.grid.filter(|&grid| self.tree_on(grid).is_none())) {
+            (Some(board), _) => Measures::from(board.survey()),
+            (None, Some(grid)) => {
+                let (cells, (dx, dy)) = self.on_board(grid)?;
+                Measures::from(cells.moved(dx, dy).survey())
+            }
+            (None, None) => Measures::of(&mut self.to_tree()?),
+        };
+        Ok(measures.into_summary(&self.rule, &self.generation))
+    }
+
+    /// The width and height of the live cells.
+    pub fn dimensions(&self) -> [BigInt; 2] {
+        let bounds = self.stored.as_ref().map_or_else(|| self.cells.bounds(), |board| board.survey().bounds);
+        let extent = self.tree.as_ref().map_or(bounds.map(Into::into), |tree| tree.extent());
+        let [_, _, width, height] = extent.unwrap_or_default().0;
+        [width, height]
+    }
+
+    /// Fails if a cell has a state that `rule` lacks.
+    pub fn check_states(&self, rule: &Rule) -> Result<()> {
+        self.tree.iter().try_for_each(|tree| rule.check_state(tree.store.highest_state()))?;
+        self.listed_cells()?.check_states(rule)
+    }
+
+    /// The cells, unless they are in a tree.
+    fn listed_cells(&self) -> Result<Arc<Cells>> {
+        let Some(board) = &self.stored else { return Ok(self.cells.clone()) };
+        let mut cells = Cells::default();
+        board.for_each_band(&mut |planes| {
+            cells.append(planes);
+            Ok(())
+        })?;
+        Ok(cells.into())
+    }
+
+    /// The file's tree, if `grid` is the plane or tube that the file names and all the cells lie on it.
+    fn tree_on(&self, grid: Grid) -> Option<&Arc<Tree>> {
+        let is_own = self.rule.grid.map_or(Rect::PLANE, Grid::bounds) == grid.bounds();
+        self.tree.as_ref().filter(|tree| is_own && grid.holds(tree))
+    }
+
+    /// A board that holds the pattern with room all round.
+    pub fn size_with_margin(&self) -> Result<Size> {
+        let [width, height] = self.dimensions();
+        let with_margin = |side: &BigInt| {
+            let side = side.to_u32().map_or(u64::from(u32::MAX), u64::from);
+            (side + 2 * (side / 2).clamp(128, 2048)).max(self.room.into())
+        };
+        Size::new(with_margin(&width), with_margin(&height)).map_err(|_| {
+            Error::pattern(format!("the pattern is {width}x{height}, too large for a bounded board"))
+                .with(Remedy::InfinitePlane)
+        })
+    }
+
+    /// The cells one by one, and the position of their origin if the file gives one.
+    pub fn flattened(&self) -> Result<(Arc<Cells>, Option<Position>)> {
+        const MOST_BLOCKS: u64 = 1 << 20;
+        let Some(tree) = &self.tree else { return Ok((self.listed_cells()?, self.corner.clone())) };
+        let mut tree = Tree::clone(tree);
+        let corner = tree.move_to_origin();
+        if tree.occupied_blocks() > MOST_BLOCKS || tree.extent().is_some_and(|extent| extent.near().is_none()) {
+            return Err(Error::pattern("the pattern is too large to expand into cells").with(Remedy::InfinitePlane));
+        }
+        Ok((tree.cells(Rect::PLANE, usize::MAX).unwrap_or_default().into(), Some(corner)))
+    }
+
+    fn to_tree(&self) -> Result<Tree> {
+        if let Some(tree) = &self.tree {
+            return Ok(Tree::clone(tree));
+        }
+        let mut tree = Tree::default();
+        let (x, y) = self.corner.clone().unwrap_or_default();
+        // The part of the move that is within a block is cheapest made while drawing.
+        let [near_x, near_y] = [&x, &y].map(|position| position.to_i32().map_or(0, i64::from));
+        tree.paint(&*self.listed_cells()?, (near_x, near_y), true);
+        tree.translate(&(x - near_x), &(y - near_y));
+        Ok(tree)
+    }
+
+    /// The pattern on a board. On the plane it stays where its file puts it, unless it is to be `centred`.
+    pub fn content(&self, grid: Grid, rule: &Rule, centred: bool) -> Result<Content> {
+        let is_like_own =
+            self.rule.grid.map(Grid::bounds) == Some(grid.bounds()) && rule.planes() == self.rule.rule.planes();
+        if let Some(board) = self.stored.clone().filter(|_| is_like_own) {
+            return Ok(Content::Stored(board));
+        } else if let Some(tree) = self.tree_on(grid).filter(|_| !centred) {
+            return Ok(Content::Tree(tree.clone()));
+        } else if !grid.is_plane() {
+            return self.on_board(grid).map(|(cells, offset)| Content::Cells(cells, offset));
+        }
+        let mut tree = self.to_tree()?;
+        if centred {
+            let [x, y, width, height] = tree.extent().unwrap_or_default().0;
+            tree.translate(&(-width / 2 - x), &(-height / 2 - y));
+        }
+        Ok(Content::Tree(tree.into()))
+    }
+
+    /// The cells, and how far to move them to put them on a bounded board.
+    fn on_board(&self, grid: Grid) -> Result<(Arc<Cells>, (i64, i64))> {
+        let board = grid.bounds();
+        let [width, height] = self.dimensions();
+        if width > board.width().into() || height > board.height().into() {
+            let error =
+                Error::pattern(format!("the pattern is {width}x{height}, larger than its {} grid", grid.sides()));
+            return Err(error.with(Remedy::BoardOfAtLeast(format!("{width}x{height}"))).with(Remedy::InfinitePlane));
+        }
+        let (cells, corner) = self.flattened()?;
+        let Some(bounds) = cells.bounds() else { return Ok((cells, (0, 0))) };
+        if self.rule.grid.is_none_or(|own| own.bounds() != board) {
+            return Ok((cells, (-bounds.width() / 2 - bounds.left, -bounds.height() / 2 - bounds.top)));
+        }
+        // On the file's own board, the pattern goes where Golly puts it.
+        let (width, height) = self.declared_size;
+        let near = |position: BigInt| position.to_i64().filter(|_| position.bits() <= 60);
+        let corner = match corner {
+            Some((x, y)) => near(x).zip(near(y)),
+            None if (1..=board.width() as u64).contains(&width) && (1..=board.height() as u64).contains(&height) => {
+                Some((-(width as i64) / 2, -(height as i64) / 2))
+            }
+            None => Some(grid.across(Rect::default())).map(|rect| (rect.left, rect.top)),
+        };
+        let corner = corner.filter(|&(x, y)| board.encloses(bounds.moved(x, y))).ok_or_else(|| {
+            Error::pattern(format!("the pattern's position puts cells outside its {} grid", grid.sides()))
+                .with(Remedy::OtherSize)
+        })?;
+        Ok((cells, corner))
+    }
+}

@@ -1,0 +1,73 @@
+//! LifeWiki's `.cells`: a picture in `.` and `O`, below comments that begin with `!`. It has no rule.
+
+use super::lines::Lines;
+use super::scatter::Scatter;
+use super::writing::{Bands, Header};
+use crate::{Notes, Pattern};
+use std::io::{self, Read, Write};
+use teem_core::error::{Fault, Result};
+
+/// `head` is the start of the text.
+pub(super) fn read(lines: &mut Lines<'_>, head: &str) -> Result<Pattern> {
+    let is_row = |line: &&str| !line.trim().is_empty() && line.chars().all(|c| c.is_whitespace() || ".O*o".contains(c));
+    let rows = || head.split(['\n', '\r']).filter(is_row);
+    // A picture with no dots is drawn with spaces.
+    let indent = rows().map(|row| row.chars().take_while(|c| c.is_whitespace()).count() as i64).min();
+    let indent = indent.filter(|_| !rows().any(|row| row.contains('.')));
+    let mut cells = Scatter::new(lines.allowance());
+    let mut notes = Notes::default();
+    let mut x = 0;
+    let mut y = -1;
+    let mut in_comment = false;
+    lines.for_each(|line, continues| {
+        if !continues {
+            in_comment = line.trim_start().starts_with(['!', '#']);
+            match line.trim().split_at_checked(1) {
+                Some(("!", comment)) => notes.take_labelled(comment),
+                Some(("#", comment)) => notes.take_comment(comment),
+                _ if y < 0 && line.trim().is_empty() => {}
+                _ => (x, y) = (-indent.unwrap_or(0), y + 1),
+            }
+        }
+        if in_comment { Ok(()) } else { read_row(line, indent.is_some(), &mut x, y, &mut cells) }
+    })?;
+    if y < 0 {
+        return Err(lines.error("has comments, but no rows of cells"));
+    }
+    Ok(Pattern { cells: cells.into_cells().into(), notes, ..Pattern::default() })
+}
+
+/// Adds the cells of a row from column `x` on, and moves that along.
+pub(super) fn read_row(row: &str, spaces_count: bool, x: &mut i64, y: i64, cells: &mut Scatter) -> Result<(), Fault> {
+    for symbol in row.chars().filter(|symbol| spaces_count || !symbol.is_whitespace()) {
+        match symbol {
+            'O' | 'o' | '*' => cells.add(*x, y)?,
+            _ if symbol == '.' || symbol.is_whitespace() => {}
+            _ => return Err(format!("{symbol:?} is not a cell: expected . for dead, and O or * for alive").into()),
+        }
+        *x += 1;
+    }
+    Ok(())
+}
+
+pub(super) fn write(out: &mut dyn Write, Header { bounds, notes, .. }: Header<'_>, bands: Bands<'_>) -> io::Result<()> {
+    notes.write_labelled(out, "!")?;
+    let mut x = bounds.left;
+    let mut y = bounds.top;
+    // An empty row is written as a dot, since some readers skip blank lines.
+    let end_row = |out: &mut dyn Write, x: i64| out.write_all(if x == bounds.left { b".\n" } else { b"\n" });
+    for band in bands {
+        for run in band?.runs() {
+            while y < run.y {
+                end_row(out, x)?;
+                (x, y) = (bounds.left, y + 1);
+            }
+            io::copy(
+                &mut io::repeat(b'.').take((run.x - x) as u64).chain(io::repeat(b'O').take(run.length as u64)),
+                out,
+            )?;
+            x = run.x + run.length;
+        }
+    }
+    end_row(out, x)
+}

@@ -1,0 +1,98 @@
+//! From a file's bytes to its text, and how much a file of its size may stand for.
+
+use flate2::read::MultiGzDecoder;
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::rc::Rc;
+use teem_core::error::{Fault, Remedy};
+use teem_core::numbers::in_units;
+
+/// The format must show within so many bytes.
+const HEAD_BYTES: u64 = 1 << 20;
+
+/// The limits grow with the bytes that have been read, so that only a small file with absurd claims meets them.
+#[derive(Clone)]
+pub(super) struct Allowance {
+    stored_bytes: Rc<Cell<u64>>,
+    memory: u64,
+}
+
+impl Allowance {
+    /// The memory that the cells may take.
+    pub fn bytes(&self) -> u64 {
+        self.memory.max((128 << 20) + 64 * self.stored_bytes.get())
+    }
+
+    pub fn check_bytes(&self, bytes: u64) -> Result<(), Fault> {
+        if bytes <= self.bytes() { Ok(()) } else { Err(self.excess()) }
+    }
+
+    pub fn excess(&self) -> Fault {
+        let limit = in_units(self.bytes());
+        Fault::new(
+            format!("its counts take the cells past {limit}, the limit for a file of this size"),
+            Remedy::MoreMemory,
+        )
+    }
+
+    /// On the plane, a block of 64 by 64 cells costs the same however few of them live.
+    pub fn check_blocks(&self, blocks: u64) -> Result<(), Fault> {
+        self.check_bytes(blocks.saturating_sub(self.stored_bytes.get()).saturating_mul(512))
+            .map_err(|fault| Fault { cause: format!("is too large: {fault}"), ..fault })
+    }
+
+    fn text_bytes(&self) -> u64 {
+        self.memory.saturating_mul(16).max((32 << 20) + 100 * self.stored_bytes.get())
+    }
+}
+
+/// The start of the text, and the whole of it.
+pub(super) fn decode<'a>(
+    bytes: impl Read + 'a,
+    memory: Option<u64>,
+) -> io::Result<(String, impl Read + 'a, Allowance)> {
+    let allowance = Allowance { stored_bytes: Rc::default(), memory: memory.unwrap_or(0) };
+    let (start, bytes) = peek(Counted(bytes, allowance.stored_bytes.clone()), 2)?;
+    let bytes: Box<dyn Read> = match start[..] {
+        [0x1f, 0x8b] => {
+            Box::new(Gunzip { decoder: MultiGzDecoder::new(bytes), allowance: allowance.clone(), given: 0 })
+        }
+        _ => Box::new(bytes),
+    };
+    let (head, text) = peek(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes), HEAD_BYTES)?;
+    Ok((String::from_utf8_lossy(&head).into(), text, allowance))
+}
+
+fn peek(mut source: impl Read, length: u64) -> io::Result<(Vec<u8>, impl Read)> {
+    let mut start = Vec::new();
+    source.by_ref().take(length).read_to_end(&mut start)?;
+    Ok((start.clone(), io::Cursor::new(start).chain(source)))
+}
+
+struct Counted<R>(R, Rc<Cell<u64>>);
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&length| self.1.update(|total| total + length as u64))
+    }
+}
+
+struct Gunzip<R> {
+    decoder: MultiGzDecoder<R>,
+    allowance: Allowance,
+    given: u64,
+}
+
+impl<R: Read> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.given > self.allowance.text_bytes() {
+            let limit = in_units(self.allowance.text_bytes());
+            let cause = format!("its gzip data expands past {limit}, the limit for a file of this size");
+            return Err(io::Error::other(Fault::new(cause, Remedy::MoreMemory)));
+        }
+        // The decoder's own messages do not mention gzip.
+        let named =
+            |cause: io::Error| io::Error::new(cause.kind(), format!("its gzip data is damaged or cut short ({cause})"));
+        self.decoder.read(buffer).map_err(named).inspect(|&length| self.given += length as u64)
+    }
+}

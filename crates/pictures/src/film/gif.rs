@@ -1,0 +1,127 @@
+//! Animated GIF. A palette's colours are known beforehand, so they are chosen once and never flicker.
+
+use super::Film;
+use crate::palette::COLOUR_STEPS;
+use crate::picture::for_each_row;
+use crate::{Camera, ColourTable, Palette};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+use teem_core::board::{Frame, Rect, Shading};
+
+pub(super) struct Gif {
+    encoder: gif::Encoder<BufWriter<File>>,
+    fps: u64,
+    frames: u64,
+    swatches: Option<Swatches>,
+}
+
+/// The colours of a frame: at most 256, of which the first is the surround.
+struct Swatches {
+    /// With whether blocks are single cells.
+    made_for: (Palette, Shading, bool),
+    colours: Vec<[u8; 3]>,
+    /// The nearest colour, for each shade and density.
+    indices: Vec<[u8; 256]>,
+}
+
+impl Swatches {
+    fn new(made_for @ (palette, shading, shows_cells): (Palette, Shading, bool)) -> Self {
+        let table = ColourTable::new(palette, shading);
+        let rgb = |[r, g, b, _]: [u8; 4]| [r, g, b];
+        let (steps, densities): (Vec<u8>, Vec<u8>) = match shading {
+            _ if shows_cells => ((0..=COLOUR_STEPS).collect(), vec![255]),
+            Shading::None => (vec![0], (1..=255).collect()),
+            // Colours change fastest among the young, and stop brightening at two thirds full.
+            _ => (
+                (0..12).chain((12..24).step_by(2)).chain((24..=COLOUR_STEPS).step_by(3)).collect(),
+                vec![4, 16, 32, 56, 88, 124, 255],
+            ),
+        };
+        let mut colours = vec![rgb(palette.surround()), rgb(palette.background())];
+        colours.extend(
+            steps
+                .iter()
+                .map(|&step| (u16::from(step) * u16::from(shading.last_shade()) / u16::from(COLOUR_STEPS)) as u8)
+                .flat_map(|shade| densities.iter().map(move |&density| [density, shade]))
+                .map(|block| rgb(table.colour(block))),
+        );
+        colours.dedup();
+        let nearest = |wanted: [u8; 4]| {
+            let distance = |index: &usize| {
+                colours[*index].iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+            };
+            (1..colours.len()).min_by_key(distance).unwrap_or(0) as u8
+        };
+        let alike_rows = table.0.chunk_by(|a, b| a == b);
+        let indices = alike_rows.flat_map(|rows| std::iter::repeat_n(rows[0].map(nearest), rows.len())).collect();
+        Self { made_for, indices, colours }
+    }
+}
+
+impl Gif {
+    pub fn start([width, height]: [u16; 2], fps: u8, folder: &Path) -> io::Result<Self> {
+        let mut encoder =
+            gif::Encoder::new(BufWriter::new(tempfile::tempfile_in(folder)?), width, height, &[]).map_err(cause_of)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(cause_of)?;
+        Ok(Self { encoder, fps: fps.into(), frames: 0, swatches: None })
+    }
+}
+
+impl Film for Gif {
+    fn add(&mut self, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()> {
+        let wanted = (palette, frame.shading, frame.view.shift == 0);
+        self.swatches.take_if(|swatches| swatches.made_for != wanted);
+        let swatches = self.swatches.get_or_insert_with(|| Swatches::new(wanted));
+        let mut pixels = Vec::new();
+        let index = |[density, shade]: [u8; 2]| swatches.indices[usize::from(shade)][usize::from(density)];
+        for_each_row(frame, camera, board, |block| block.map_or(0, index), |row| pixels.write_all(row))?;
+        let [width, height] = camera.screen.map(|side| side as u16);
+        // Delays are whole hundredths of a second, so they are rounded to keep the rate on average.
+        let delay = (100 * (self.frames + 1) / self.fps - 100 * self.frames / self.fps) as u16;
+        self.frames += 1;
+        let picture = gif::Frame::from_palette_pixels(width, height, pixels, swatches.colours.as_flattened(), None);
+        self.encoder.write_frame(&gif::Frame { delay, ..picture }).map_err(cause_of)
+    }
+
+    fn finish(self: Box<Self>, out: &mut dyn Write) -> io::Result<()> {
+        let mut scratch = self.encoder.into_inner().map_err(cause_of)?.into_inner()?;
+        scratch.rewind()?;
+        io::copy(&mut scratch, out).map(drop)
+    }
+}
+
+fn cause_of(error: gif::EncodingError) -> io::Error {
+    match error {
+        gif::EncodingError::Io(cause) => cause,
+        other => io::Error::other(other),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::ValueEnum;
+
+    #[test]
+    fn colours_are_exact_for_single_cells_or_density_alone_and_otherwise_close() {
+        for &palette in Palette::value_variants() {
+            for shading in [Shading::None, Shading::Ages, Shading::States(256)] {
+                let table = ColourTable::new(palette, shading);
+                for (shows_cells, densities) in [(true, vec![0, 255]), (false, (0..=255).collect())] {
+                    let swatches = Swatches::new((palette, shading, shows_cells));
+                    assert!(swatches.colours.len() <= 256);
+                    let tolerance = if shows_cells || shading == Shading::None { 0 } else { 20 };
+                    for (shade, &density) in (0..=shading.last_shade())
+                        .flat_map(|shade| densities.iter().map(move |density| (shade, density)))
+                    {
+                        let chosen =
+                            swatches.colours[usize::from(swatches.indices[usize::from(shade)][usize::from(density)])];
+                        let errors = chosen.iter().zip(table.colour([density, shade])).map(|(a, b)| a.abs_diff(b));
+                        assert!(errors.max() <= Some(tolerance), "{palette:?}, {shading:?}, {shade}, {density}");
+                    }
+                }
+            }
+        }
+    }
+}

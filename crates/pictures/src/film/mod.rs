@@ -1,0 +1,40 @@
+//! Frames as a film. It grows in a scratch file, so that memory does not limit it and no old file is touched until it is whole.
+
+mod gif;
+mod mp4;
+
+use super::{Camera, ImageSize, Palette};
+use std::io::{self, Write};
+use std::path::Path;
+use teem_core::board::{Frame, Rect};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilmKind {
+    Gif,
+    Mp4,
+}
+
+pub const USUAL_FPS: u8 = 25;
+
+/// Browsers slow down a faster GIF.
+pub const HIGHEST_FPS: u8 = 50;
+
+pub trait Film: Send {
+    /// The camera's screen has the film's size.
+    fn add(&mut self, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()>;
+
+    fn finish(self: Box<Self>, out: &mut dyn Write) -> io::Result<()>;
+}
+
+impl FilmKind {
+    /// The scratch file lies beside the one that the film is meant for, if it is meant for one.
+    pub fn start(self, size: ImageSize, fps: u8, beside: Option<&Path>) -> io::Result<Box<dyn Film>> {
+        let folder =
+            beside.and_then(Path::parent).map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder));
+        let size = size.screen().map(|side| side as u16);
+        Ok(match self {
+            Self::Gif => Box::new(gif::Gif::start(size, fps, &folder)?),
+            Self::Mp4 => Box::new(mp4::Mp4::start(size, fps, &folder)?),
+        })
+    }
+}

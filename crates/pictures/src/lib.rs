@@ -1,0 +1,16 @@
+//! From frames to pixels, with no graphics driver.
+//!
+//! This crate is a part of `teem`, and has no stable API. Programs should depend on `teem`.
+
+mod camera;
+mod film;
+mod lettering;
+mod palette;
+mod picture;
+pub mod plot;
+pub mod sheet;
+
+pub use camera::Camera;
+pub use film::{Film, FilmKind, HIGHEST_FPS, USUAL_FPS};
+pub use palette::{ColourTable, Palette};
+pub use picture::{ImageSize, write_png, write_png_rows};

@@ -1,0 +1,104 @@
+//! The colours of cells, as one look-up table for the viewer's render pass and for pictures.
+
+use teem_core::board::{OLDEST, Shading};
+
+type Colour = [u8; 4];
+
+/// The changes of colour from the first shade to the last. A GIF has too few colours to give every state its own.
+pub(crate) const COLOUR_STEPS: u8 = OLDEST;
+
+/// How ages and dying states are coloured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Palette {
+    /// Red and orange when young, then green and blue
+    #[default]
+    Spectrum,
+    /// Yellow when young, then purple
+    Plasma,
+    /// Yellow when young, then teal
+    Viridis,
+    /// Yellow when young, then blue; safe for colour-blind eyes
+    Cividis,
+    /// Dark on white, for print
+    Paper,
+}
+
+impl Palette {
+    /// A dead cell.
+    pub fn background(self) -> Colour {
+        if self == Self::Paper { [252, 251, 247, 255] } else { [9, 11, 17, 255] }
+    }
+
+    /// What lies beyond the board.
+    pub fn surround(self) -> Colour {
+        if self == Self::Paper { [214, 213, 208, 255] } else { [34, 37, 46, 255] }
+    }
+
+    /// The colour of a cell of some shade, from 0 to the last of its `shading`.
+    pub fn cell(self, shading: Shading, shade: u8) -> Colour {
+        match shading {
+            Shading::None if self == Self::Paper => [20, 24, 36, 255],
+            Shading::None => [150, 226, 208, 255],
+            // Most cells die young, so the early ages get most of the colours.
+            Shading::Ages => self.along(f64::from(shade + 1).ln() / f64::from(OLDEST + 1).ln()),
+            Shading::States(_) if shade == 0 => {
+                if self == Self::Paper {
+                    [20, 24, 36, 255]
+                } else {
+                    [255, 250, 232, 255]
+                }
+            }
+            Shading::States(_) => {
+                let step = (u16::from(shade) * u16::from(COLOUR_STEPS)).div_ceil(shading.last_shade().into());
+                let decay = f64::from(step) / f64::from(COLOUR_STEPS);
+                mix(
+                    self.background(),
+                    self.along(if self == Self::Paper { (1.0 - decay) / 2.0 } else { decay }),
+                    1.0 - 0.25 * decay,
+                )
+            }
+        }
+    }
+
+    /// From the young end of the palette, at 0, to the old one, at 1.
+    pub fn along(self, along: f64) -> Colour {
+        // Each stops short of the end that would sink into the background.
+        let (gradient, young, old) = match self {
+            Self::Spectrum => (colorous::SPECTRAL, 0.17, 0.9),
+            Self::Plasma => (colorous::PLASMA, 1.0, 0.28),
+            Self::Viridis => (colorous::VIRIDIS, 1.0, 0.33),
+            Self::Cividis => (colorous::CIVIDIS, 1.0, 0.25),
+            Self::Paper => (colorous::INFERNO, 0.7, 0.05),
+        };
+        let colour = gradient.eval_continuous(young + (old - young) * along);
+        [colour.r, colour.g, colour.b, 255]
+    }
+}
+
+fn mix(from: Colour, to: Colour, share: f64) -> Colour {
+    [0, 1, 2, 3].map(|c| (f64::from(from[c]) * (1.0 - share) + f64::from(to[c]) * share).round() as u8)
+}
+
+/// A row for each shade, and in it a colour for each density.
+pub struct ColourTable(pub Vec<[Colour; 256]>);
+
+impl ColourTable {
+    pub fn new(palette: Palette, shading: Shading) -> Self {
+        // The faintest block is still plain to see, so a lone glider shows on any board.
+        const FAINTEST: f64 = 0.55;
+        let row = |shade: u8| {
+            let dead = palette.background();
+            let live = palette.cell(shading, shade);
+            std::array::from_fn(|density| {
+                let strength = if density == 0 { 0.0 } else { (FAINTEST + 0.7 * density as f64 / 255.0).min(1.0) };
+                mix(dead, live, strength)
+            })
+        };
+        Self((0..=shading.last_shade()).map(row).collect())
+    }
+
+    pub fn colour(&self, [density, shade]: [u8; 2]) -> Colour {
+        self.0[usize::from(shade)][usize::from(density)]
+    }
+}

@@ -1,0 +1,137 @@
+//! Frames as pixels and PNG files. Mirrors `shaders/present.wgsl`.
+
+use super::{Camera, ColourTable, Palette};
+use std::io::{self, Write};
+use teem_core::board::{Frame, Rect, Size};
+use teem_core::error::{Error, Result, quoted};
+
+/// The width and height of a picture, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageSize(Size);
+
+impl ImageSize {
+    const LONGEST_SIDE: u64 = 16_384;
+    pub const FOR_A_FILM_OF_THE_PLANE: Self = Self(Size::square(768));
+
+    pub(super) const fn square(side: u32) -> Self {
+        Self(Size::square(side))
+    }
+
+    /// The board's shape, at about a screen's size and with whole pixels to a cell or cells to a pixel.
+    pub fn suiting(board: Rect) -> Self {
+        let longest = board.width().max(board.height()) as u64;
+        let pixels = (1024 / longest).max(1);
+        let cells = longest.div_ceil(2048).next_power_of_two();
+        let [width, height] = [board.width(), board.height()].map(|side| (side as u64 * pixels).div_ceil(cells));
+        Self(Size::new(width, height).expect("both sides are from 1 to 2048"))
+    }
+
+    /// About a screen's size, with the even sides that video needs.
+    pub fn even_within(screen: [f64; 2]) -> Self {
+        let [width, height] = screen.map(|side| (side as u64).clamp(2, Self::LONGEST_SIDE) & !1);
+        Self(Size::new(width, height).expect("both sides are in range"))
+    }
+
+    pub fn pixels(self) -> [u32; 2] {
+        self.screen().map(|side| side as u32)
+    }
+
+    pub fn screen(self) -> [f64; 2] {
+        [self.0.width() as f64, self.0.height() as f64]
+    }
+}
+
+impl std::fmt::Display for ImageSize {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::str::FromStr for ImageSize {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let size = text.parse().ok().filter(|size: &Size| size.width().max(size.height()) <= Self::LONGEST_SIDE);
+        size.map(Self).ok_or_else(|| {
+            let text = quoted(text);
+            let most = Self::LONGEST_SIDE;
+            Error::invalid(format!("{text} is not a picture's size: write W or WxH, with 1 to {most} pixels a side"))
+        })
+    }
+}
+
+/// Writes what `camera` sees of `frame`, a row at a time.
+pub fn write_png(out: impl Write, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()> {
+    write_png_with(out, camera.screen.map(|side| side as u32), |rows| write_rgb(rows, frame, camera, board, palette))
+}
+
+/// Writes a PNG from batches of whole rows, top first, so that a large picture is never in memory.
+pub fn write_png_rows(
+    out: impl Write,
+    size: [u32; 2],
+    mut batches: impl Iterator<Item = io::Result<Vec<[u8; 3]>>>,
+) -> io::Result<()> {
+    write_png_with(out, size, |rows| batches.try_for_each(|batch| rows.write_all(batch?.as_flattened())))
+}
+
+/// Writes a picture that is whole in memory, as red, green and blue bytes.
+pub(super) fn encode_png(out: impl Write, size: [u32; 2], pixels: &[u8]) -> io::Result<()> {
+    write_png_with(out, size, |rows| rows.write_all(pixels))
+}
+
+fn write_png_with(
+    out: impl Write,
+    [width, height]: [u32; 2],
+    write_rows: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    // Above a screen's size, good compression would take longer than the drawing.
+    let is_large = u64::from(width) * u64::from(height) > 1 << 21;
+    let mut encoder = png::Encoder::new(out, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(if is_large { png::Compression::Fast } else { png::Compression::Balanced });
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer()?;
+    write_rows(&mut rows)?;
+    rows.finish()?;
+    Ok(writer.finish()?)
+}
+
+pub(super) fn write_rgb(
+    out: &mut dyn Write,
+    frame: &Frame,
+    camera: &Camera,
+    board: Rect,
+    palette: Palette,
+) -> io::Result<()> {
+    let table = ColourTable::new(palette, frame.shading);
+    let colour = |block: Option<[u8; 2]>| {
+        let [r, g, b, _] = block.map_or(palette.surround(), |block| table.colour(block));
+        [r, g, b]
+    };
+    for_each_row(frame, camera, board, colour, |row| out.write_all(row.as_flattened()))
+}
+
+/// Makes each row of the screen from the block that each pixel shows, which is `None` beyond the board.
+pub(super) fn for_each_row<Pixel>(
+    frame: &Frame,
+    camera: &Camera,
+    board: Rect,
+    pixel: impl Fn(Option<[u8; 2]>) -> Pixel,
+    mut visit: impl FnMut(&[Pixel]) -> io::Result<()>,
+) -> io::Result<()> {
+    let shift = frame.view.shift;
+    let mut row = Vec::new();
+    let blocks_along = |axis: usize| {
+        (0..camera.screen[axis] as u32).map(move |pixel| camera.cell_at([f64::from(pixel) + 0.5; 2])[axis] >> shift)
+    };
+    let board = board.blocks(shift, shift);
+    let columns = blocks_along(0).collect::<Vec<_>>();
+    let mut last = None;
+    blocks_along(1).try_for_each(|y| {
+        if last.replace(y) != Some(y) {
+            row.clear();
+            row.extend(columns.iter().map(|&x| pixel(board.contains(x, y).then(|| frame.block(x, y)))));
+        }
+        visit(&row)
+    })
+}

@@ -1,0 +1,264 @@
+//! The host's copy of a board's occupied blocks, seen as if its joined edges were unrolled onto the plane.
+
+use super::isolation::{Cell, LONGEST_SIDE, MOST_CELLS, bounds_of};
+use crate::simulation::{Facts, Simulation};
+use std::collections::{HashMap, HashSet, VecDeque};
+use teem_core::board::{Bitmap, Grid, LEAF_LEVEL, Rect, Rows, Run, Shape, bit_range, state_of};
+use teem_core::error::{Error, Result};
+use teem_core::numbers::in_units;
+use teem_engines::memory::Budget;
+
+type Position = (i64, i64);
+
+/// Cells in reading order, counted from the corner of their bounds.
+pub(super) struct Group {
+    pub corner: Position,
+    pub cells: Vec<Cell>,
+}
+
+impl Group {
+    pub fn bounds(&self) -> Rect {
+        bounds_of(&self.cells).moved(self.corner.0, self.corner.1)
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
+        self.cells.iter().map(|&Cell { x, y, .. }| (self.corner.0 + i64::from(x), self.corner.1 + i64::from(y)))
+    }
+}
+
+/// Positions may lie beyond an edge, and then stand for the cell that lies there.
+pub(super) struct Field {
+    pub grid: Grid,
+    bounds: Rect,
+    planes: usize,
+    /// For each occupied block of 64 by 64 cells, where its rows begin.
+    starts: HashMap<Position, usize>,
+    /// Each block's planes, and then which of its cells have been seen.
+    rows: Vec<Rows>,
+    /// Most looks are at the same block as the last.
+    last: std::cell::Cell<Option<(Position, Option<usize>)>>,
+}
+
+/// The cell of the board that lies at a position, some way beyond an edge.
+pub(super) fn fold(grid: Grid, x: i64, y: i64) -> Option<Position> {
+    let bounds = grid.bounds();
+    match (grid.shape, bounds.columns().contains(&x), bounds.rows().contains(&y)) {
+        (_, true, true) => Some((x, y)),
+        // These shapes have points at their corners, round which nothing lies flat.
+        (Shape::Sphere | Shape::CrossSurface, false, false) => None,
+        (Shape::Sphere, ..) => {
+            let mirrored = |place: i64| match place {
+                _ if place < bounds.left => 2 * bounds.left - 1 - place,
+                _ if place >= bounds.right => 2 * bounds.right - 1 - place,
+                _ => place,
+            };
+            Some((mirrored(y), mirrored(x))).filter(|&(x, y)| bounds.contains(x, y))
+        }
+        _ => grid.cell_at(x, y),
+    }
+}
+
+fn check_memory(blocks: u64, planes: usize) -> Result<()> {
+    let needed = blocks.saturating_mul((planes as u64 + 1) * 512 + 64);
+    let left = Budget::of_host(None).left();
+    if needed > left {
+        let [needed, left] = [needed, left].map(in_units);
+        return Err(Error::memory(format!(
+            "a census of these cells needs {needed} of memory, but {left} is available: take it of a smaller board or pattern"
+        )));
+    }
+    Ok(())
+}
+
+impl Field {
+    fn new(facts: &Facts) -> Self {
+        let grid = facts.grid;
+        let planes = facts.rule.planes();
+        Self { grid, bounds: grid.bounds(), planes, starts: HashMap::new(), rows: Vec::new(), last: None.into() }
+    }
+
+    pub fn check(Facts { grid, rule, .. }: &Facts) -> Result<()> {
+        if grid.is_endless() { Ok(()) } else { check_memory(grid.bounds().blocks(6, 6).area(), rule.planes()) }
+    }
+
+    pub fn whole(simulation: &mut Simulation) -> Result<Self> {
+        Self::check(simulation.facts())?;
+        let mut field = Self::new(simulation.facts());
+        if !field.grid.is_endless() {
+            for band in field.bounds.bands() {
+                field.add(&simulation.board().read(band)?);
+            }
+            return Ok(field);
+        }
+        let mut tree = simulation.board().to_tree()?;
+        check_memory(tree.occupied_blocks(), field.planes)?;
+        tree.move_to_origin_along(field.grid.endless_axes());
+        let is_near = |rect: Rect| Rect::PLANE.grown(-1 << 32).encloses(rect);
+        if !tree.extent().unwrap_or_default().near().is_some_and(is_near) {
+            return Err(Error::pattern(
+                "the pattern is over 2^60 cells across, too wide for a census: take it at an earlier generation",
+            ));
+        }
+        tree.visit(Rect::PLANE, LEAF_LEVEL + 1, &mut |store, id, x, y| {
+            let start = field.start_or_add((x, y));
+            field.rows[start..].iter_mut().zip(store.block(id)).for_each(|(rows, plane)| *rows = plane);
+            true
+        });
+        Ok(field)
+    }
+
+    /// Only the blocks that `rect` touches.
+    pub fn around(simulation: &mut Simulation, rect: Rect) -> Result<Self> {
+        let mut field = Self::new(simulation.facts());
+        let folded = rect.positions().filter_map(|(x, y)| fold(field.grid, x, y));
+        let mut blocks: Vec<_> = folded.map(|(x, y)| (x & !63, y & !63)).collect();
+        blocks.dedup();
+        for (x, y) in blocks.into_iter().collect::<HashSet<_>>() {
+            if let Some(block) = Rect::new(x, y, 64, 64).intersection(field.bounds) {
+                field.add(&simulation.board().read(block)?);
+            }
+        }
+        Ok(field)
+    }
+
+    fn add(&mut self, planes: &[Bitmap]) {
+        for (plane, bitmap) in planes.iter().enumerate() {
+            for (x, y, bits) in bitmap.live_words() {
+                let start = self.start_or_add((x, y));
+                self.rows[start + plane][(y & 63) as usize] = bits;
+            }
+        }
+    }
+
+    fn start_or_add(&mut self, (x, y): Position) -> usize {
+        *self.starts.entry((x >> 6, y >> 6)).or_insert_with(|| {
+            let start = self.rows.len();
+            self.rows.resize(start + self.planes + 1, [0; 64]);
+            start
+        })
+    }
+
+    fn start(&self, (x, y): Position) -> Option<usize> {
+        let block = (x >> 6, y >> 6);
+        let known = self.last.get().filter(|&(last, _)| last == block);
+        let start = known.map_or_else(|| self.starts.get(&block).copied(), |(_, start)| start);
+        self.last.set(Some((block, start)));
+        start
+    }
+
+    /// Where a cell's block begins, and its row and bit there.
+    fn locate(&self, (x, y): Position) -> Option<(usize, usize, u64)> {
+        let (x, y) = if self.bounds.contains(x, y) { (x, y) } else { fold(self.grid, x, y)? };
+        Some((self.start((x, y))?, (y & 63) as usize, 1 << (x & 63)))
+    }
+
+    pub fn population(&self) -> u64 {
+        self.rows.iter().step_by(self.planes + 1).flatten().map(|row| u64::from(row.count_ones())).sum()
+    }
+
+    /// The occupied blocks, in reading order.
+    pub fn blocks(&self) -> Vec<Rect> {
+        let mut blocks: Vec<_> = self.starts.keys().map(|&(x, y)| (y, x)).collect();
+        blocks.sort_unstable();
+        blocks.into_iter().filter_map(|(y, x)| Rect::new(64 * x, 64 * y, 64, 64).intersection(self.bounds)).collect()
+    }
+
+    pub fn state(&self, position: Position) -> u8 {
+        let Some((start, row, bit)) = self.locate(position) else { return 0 };
+        state_of(self.rows[start..start + self.planes].iter().map(|rows| rows[row] & bit != 0))
+    }
+
+    pub fn is_seen(&self, position: Position) -> bool {
+        self.locate(position).is_some_and(|(start, row, bit)| self.rows[start + self.planes][row] & bit != 0)
+    }
+
+    pub fn mark_seen(&mut self, position: Position) {
+        if let Some((start, row, bit)) = self.locate(position) {
+            self.rows[start + self.planes][row] |= bit;
+        }
+    }
+
+    pub fn erase(&mut self, position: Position) {
+        if let Some((start, row, bit)) = self.locate(position) {
+            self.rows[start..start + self.planes].iter_mut().for_each(|rows| rows[row] &= !bit);
+        }
+    }
+
+    fn for_each_occupied(&self, rect: Rect, mut visit: impl FnMut(Position)) {
+        if !self.bounds.encloses(rect) {
+            return rect.positions().filter(|&position| self.state(position) != 0).for_each(visit);
+        }
+        for left in (rect.left & !63..rect.right).step_by(64) {
+            let within = bit_range(rect.left - left, rect.right - left);
+            for y in rect.rows() {
+                let bits = self.start((left, y)).map_or(0, |start| self.rows[start][(y & 63) as usize]);
+                for run in Run::in_word((left, y, bits & within)) {
+                    (run.x..run.x + run.length).for_each(|x| visit((x, y)));
+                }
+            }
+        }
+    }
+
+    pub fn occupied_in(&self, rect: Rect) -> Vec<Position> {
+        let mut positions = Vec::new();
+        self.for_each_occupied(rect, |position| positions.push(position));
+        positions
+    }
+
+    /// The cells that are linked to `seed` by shared neighbours, unless they are too many or meet themselves round the board.
+    pub fn group_at(&self, seed: Position) -> Option<Group> {
+        let mut positions = vec![seed];
+        let mut searched = 0;
+        while let Some(&(x, y)) = positions.get(searched) {
+            if positions.len() > MOST_CELLS || (x - seed.0).abs().max((y - seed.1).abs()) >= LONGEST_SIDE {
+                return None;
+            }
+            self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), |near| {
+                // The search runs backwards, since a neighbour was most likely added recently.
+                if !positions.iter().rev().any(|&known| known == near) {
+                    positions.push(near);
+                }
+            });
+            searched += 1;
+        }
+        self.group_of(&positions)
+    }
+
+    pub fn joined(&self, groups: &[Group]) -> Option<Group> {
+        self.group_of(&groups.iter().flat_map(Group::positions).collect::<Vec<_>>())
+    }
+
+    fn group_of(&self, positions: &[Position]) -> Option<Group> {
+        let bounds = positions.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)?;
+        let distinct = || positions.iter().map(|&(x, y)| fold(self.grid, x, y)).collect::<HashSet<_>>().len();
+        if bounds.width().max(bounds.height()) > LONGEST_SIDE
+            || !self.bounds.encloses(bounds) && distinct() < positions.len()
+        {
+            return None;
+        }
+        let cell = |&(x, y): &Position| Cell {
+            y: (y - bounds.top) as i16,
+            x: (x - bounds.left) as i16,
+            state: self.state((x, y)),
+        };
+        let mut cells: Vec<_> = positions.iter().map(cell).collect();
+        cells.sort_unstable();
+        Some(Group { corner: (bounds.left, bounds.top), cells })
+    }
+
+    /// Marks a group of any size.
+    pub fn mark_group_seen(&mut self, seed: Position) {
+        self.mark_seen(seed);
+        let mut unsearched = VecDeque::from([seed]);
+        let mut near = Vec::new();
+        while let Some((x, y)) = unsearched.pop_front() {
+            self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), |position| near.push(position));
+            for (x, y) in near.drain(..) {
+                if !self.is_seen((x, y)) {
+                    self.mark_seen((x, y));
+                    unsearched.extend(fold(self.grid, x, y));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! From a group of cells to the objects in it. Ash has few distinct groups, so each is worked out once.
+
+use super::apgcode::Encoder;
+use super::isolation::{Cell, Isolator, bounds_of};
+use super::separate;
+use std::collections::HashMap;
+use std::rc::Rc;
+use teem_core::board::Rect;
+use teem_core::rule::Rule;
+
+pub(super) struct Object {
+    pub apgcode: Rc<str>,
+    pub population: usize,
+    /// Round all its phases, or a spaceship's present one. It counts from the corner of its group.
+    pub outline: Rect,
+    pub moves: bool,
+}
+
+pub(super) struct Identifier {
+    isolator: Isolator,
+    encoder: Encoder,
+    neighbours: Vec<(i16, i16)>,
+    /// The parity of the board's generation.
+    odd: bool,
+    known: HashMap<Vec<Cell>, Option<Rc<[Object]>>>,
+    known_cells: usize,
+}
+
+impl Identifier {
+    pub fn new(rule: &Rule, odd: bool) -> Self {
+        let places = (0..9).filter(|place| rule.neighbourhood().mask() >> (8 - place) & 1 == 1);
+        let neighbours: Vec<_> = places.map(|place: i16| (place % 3 - 1, place / 3 - 1)).collect();
+        let encoder = Encoder::new(rule, &neighbours);
+        Self { isolator: Isolator::new(rule), encoder, neighbours, odd, known: HashMap::new(), known_cells: 0 }
+    }
+
+    /// `None` unless the cells are all still lifes, oscillators and spaceships.
+    pub fn objects_in(&mut self, cells: &[Cell]) -> Option<Rc<[Object]>> {
+        // A chaotic board rarely has the same group twice, so the cache is limited.
+        const MOST_KNOWN_CELLS: usize = 1 << 24;
+        if let Some(objects) = self.known.get(cells) {
+            return objects.clone();
+        }
+        let parts = match self.isolator.cycle(cells, self.odd) {
+            Some(cycle) => Some(separate::parts(&mut self.isolator, &cycle, self.odd, &self.neighbours)),
+            None => self.passing(cells),
+        };
+        let objects: Option<Rc<[_]>> = parts.and_then(|parts| parts.iter().map(|part| self.object(part)).collect());
+        if self.known_cells > MOST_KNOWN_CELLS {
+            (self.known, self.known_cells) = Default::default();
+        }
+        self.known_cells += cells.len();
+        self.known.insert(cells.to_vec(), objects.clone());
+        objects
+    }
+
+    /// The islands, if they leave each other alone for a while, as when a glider just misses a block.
+    fn passing(&mut self, cells: &[Cell]) -> Option<Vec<Vec<Cell>>> {
+        const A_WHILE: usize = 8;
+        let islands = separate::touching(cells, &self.neighbours);
+        (islands.len() > 1).then_some(())?;
+        let apart: Option<Vec<_>> =
+            islands.iter().map(|island| self.isolator.after(island, self.odd, A_WHILE)).collect();
+        let mut apart = apart?.concat();
+        apart.sort_unstable();
+        (self.isolator.after(cells, self.odd, A_WHILE)? == apart).then_some(islands)
+    }
+
+    fn object(&mut self, cells: &[Cell]) -> Option<Object> {
+        let cycle = self.isolator.cycle(cells, self.odd)?;
+        let phases = &cycle[1..];
+        let moves = cycle.last() != cycle.first();
+        let outline =
+            if moves { bounds_of(cells) } else { phases.iter().map(|phase| bounds_of(phase)).reduce(Rect::union)? };
+        Some(Object {
+            apgcode: self.encoder.apgcode(phases, !self.odd, moves).into(),
+            population: cells.len(),
+            outline,
+            moves,
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! Running a few cells alone, with a row in each 128-bit word. An engine would take longer to start than this to finish.
+
+use std::ops::Range;
+use teem_core::board::{Rect, state_of};
+use teem_core::rule::circuit::{Gates, add_three};
+use teem_core::rule::diagram::Slots;
+use teem_core::rule::{CompiledRule, RowPair, Rule};
+
+/// The limits of an object.
+pub(super) const LONGEST_SIDE: i64 = 100;
+pub(super) const MOST_CELLS: usize = 1000;
+const LONGEST_PERIOD: usize = 256;
+
+const SIDE: usize = u128::BITS as usize;
+
+/// It sorts in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Cell {
+    pub y: i16,
+    pub x: i16,
+    pub state: u8,
+}
+
+pub(super) fn bounds_of(cells: &[Cell]) -> Rect {
+    cells.iter().map(|cell| Rect::new(cell.x.into(), cell.y.into(), 1, 1)).reduce(Rect::union).unwrap_or_default()
+}
+
+#[derive(Clone, Copy)]
+struct Wide;
+
+impl Gates for Wide {
+    type Word = u128;
+
+    fn constant(self, value: bool) -> u128 {
+        if value { u128::MAX } else { 0 }
+    }
+    fn and(self, a: u128, b: u128) -> u128 {
+        a & b
+    }
+    fn or(self, a: u128, b: u128) -> u128 {
+        a | b
+    }
+    fn xor(self, a: u128, b: u128) -> u128 {
+        a ^ b
+    }
+    fn and_not(self, a: u128, b: u128) -> u128 {
+        a & !b
+    }
+}
+
+#[derive(Clone, PartialEq)]
+struct Patch {
+    /// The rows that are not empty.
+    rows: Range<usize>,
+    odd: bool,
+    live: [u128; SIDE],
+    /// For each row, its planes after the first.
+    upper: Vec<u128>,
+    /// Where the cells' origin lies.
+    origin: [i16; 2],
+}
+
+impl Patch {
+    fn upper_in(&self, row: usize) -> &[u128] {
+        let planes = self.upper.len() / SIDE;
+        &self.upper[row * planes..][..planes]
+    }
+
+    fn occupied(&self, row: usize) -> u128 {
+        self.upper_in(row).iter().fold(self.live[row], |occupied, plane| occupied | plane)
+    }
+
+    fn population(&self) -> usize {
+        self.rows.clone().map(|row| self.occupied(row).count_ones() as usize).sum()
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for row in self.rows.clone() {
+            let mut left = self.occupied(row);
+            while left != 0 {
+                let column = left.trailing_zeros();
+                left &= left - 1;
+                let upper = self.upper_in(row).iter().map(|plane| plane >> column & 1 == 1);
+                let state = state_of([true].into_iter().chain(upper));
+                cells.push(Cell { y: row as i16 - self.origin[1], x: column as i16 - self.origin[0], state });
+            }
+        }
+        cells
+    }
+}
+
+/// Cells that it is given are in reading order, and so are those that it gives.
+pub(super) struct Isolator {
+    compiled: CompiledRule,
+    slots: Box<Slots<u128>>,
+}
+
+impl Isolator {
+    pub fn new(rule: &Rule) -> Self {
+        Self { compiled: CompiledRule::of(rule), slots: Slots::new(Wide) }
+    }
+
+    /// The cells some generations on from an even or `odd` one, unless they outgrow the isolator.
+    pub fn after(&mut self, cells: &[Cell], odd: bool, generations: usize) -> Option<Vec<Cell>> {
+        let mut patch = self.place(cells, odd)?;
+        (0..generations).try_for_each(|_| self.step(&mut patch))?;
+        Some(patch.cells())
+    }
+
+    /// If the cells come back, wherever that is: each generation from now until then, both included.
+    pub fn cycle(&mut self, cells: &[Cell], odd: bool) -> Option<Vec<Vec<Cell>>> {
+        let start = self.place(cells, odd)?;
+        let mut patch = start.clone();
+        let mut milestone = start.clone();
+        let shape = |cells: &[Cell]| {
+            let first = cells[0];
+            cells.iter().map(|cell| (cell.x - first.x, cell.y - first.y, cell.state)).collect::<Vec<_>>()
+        };
+        for period in 1..=LONGEST_PERIOD {
+            self.step(&mut patch)?;
+            if patch.odd == start.odd && patch.population() == cells.len() && shape(&patch.cells()) == shape(cells) {
+                let mut patch = start;
+                let later = (0..period).map(|_| self.step(&mut patch).map(|()| patch.cells()));
+                return [Some(cells.to_vec())].into_iter().chain(later).collect();
+            } else if patch.rows.is_empty() || patch == milestone {
+                return None;
+            } else if period.is_multiple_of(8) {
+                milestone.clone_from(&patch);
+            }
+        }
+        None
+    }
+
+    fn place(&self, cells: &[Cell], odd: bool) -> Option<Patch> {
+        let bounds = bounds_of(cells);
+        let planes = self.compiled.planes - 1;
+        (bounds.width().max(bounds.height()) <= SIDE as i64 - 8).then_some(())?;
+        let [left, top] = [bounds.width(), bounds.height()].map(|side| (SIDE as i64 - side) / 2);
+        let mut patch = Patch {
+            rows: top as usize..(top + bounds.height()) as usize,
+            odd: odd && self.compiled.alternates(),
+            live: [0; SIDE],
+            upper: vec![0; SIDE * planes],
+            origin: [(left - bounds.left) as i16, (top - bounds.top) as i16],
+        };
+        for cell in cells {
+            let bit = 1 << (cell.x + patch.origin[0]);
+            let row = (cell.y + patch.origin[1]) as usize;
+            patch.live[row] |= if cell.state == 1 { bit } else { 0 };
+            for plane in (0..planes).filter(|plane| (cell.state - 1) >> plane & 1 == 1) {
+                patch.upper[row * planes + plane] |= bit;
+            }
+        }
+        Some(patch)
+    }
+
+    /// `None` once the cells have reached the edge of the patch.
+    fn step(&mut self, patch: &mut Patch) -> Option<()> {
+        const EDGE: u128 = 1 | 1 << (SIDE - 1);
+        if patch.rows.is_empty() {
+            return Some(());
+        }
+        (patch.rows.start >= 2 && patch.rows.end + 3 <= SIDE).then_some(())?;
+        let reach = patch.rows.start - 1..patch.rows.end + 1;
+        let planes = self.compiled.planes - 1;
+        let mut above = 0;
+        for top in reach.clone().step_by(2) {
+            let rows = [above, patch.live[top], patch.live[top + 1], patch.live[top + 2]];
+            let cells = rows.map(|row| [row << 1, row, row >> 1]);
+            let sums = cells.map(|[west, centre, east]| add_three(Wide, west, centre, east));
+            let pair = RowPair { gates: Wide, live: [rows[1], rows[2]], sums, cells, slots: &mut self.slots };
+            let upper = patch.upper[top * planes..][..2 * planes].split_at_mut(planes);
+            let next = self.compiled.step_pair(patch.odd, pair, upper.into());
+            ((next[0] | next[1]) & EDGE == 0).then_some(())?;
+            patch.live[top..top + 2].copy_from_slice(&next);
+            above = rows[2];
+        }
+        let mut occupied = reach.filter(|&row| patch.occupied(row) != 0);
+        patch.rows = occupied.next().map_or(0..0, |first| first..occupied.next_back().unwrap_or(first) + 1);
+        patch.odd ^= self.compiled.alternates();
+        Some(())
+    }
+}

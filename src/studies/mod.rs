@@ -1,0 +1,13 @@
+//! What a run amounts to.
+
+pub(crate) mod census;
+mod outcome;
+pub(crate) mod run;
+mod series;
+mod settled;
+mod stability;
+pub(crate) mod sweep;
+
+pub(crate) use outcome::Outcome;
+pub(crate) use stability::confirm_repeat;
+pub(crate) use stability::until_stable;
