@@ -27,8 +27,9 @@ const FILL_WORKGROUP = 64; // #set
 
 // Mirrors JobRecord in src/engine/gpu/batch.rs.
 struct Job {
-    @align(16) soup: Soup,
+    soup: Soup,
     generations_left: u32,
+    padding: array<u32, 3>,
 }
 
 @group(0) @binding(0) var<storage, read_write> jobs: array<Job>;

@@ -38,6 +38,15 @@ fn every_file_is_valid_wgsl_once_its_imports_are_added() {
     }
 }
 
+/// The translation to GLSL drops these attributes, so OpenGL would look for a field in another place.
+#[test]
+fn structs_are_padded_with_fields_and_not_with_attributes() {
+    for file in files_in("") {
+        let text = code(&std::fs::read_to_string(folder().join(&file)).unwrap());
+        assert!(!text.contains("@align") && !text.contains("@size"), "{file}");
+    }
+}
+
 #[test]
 fn each_import_is_added_once() {
     let shader = shader("// #import b\n// #import c\nA")
