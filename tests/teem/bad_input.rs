@@ -53,7 +53,7 @@ fn failures_exit_with_1_before_a_long_run() {
         ("gosper-glider-gun --size 20", &["36x9", "--size"]),
         ("--size 500000k --engine cpu", &["needs", "available"]),
         ("--size 500000k --engine gpu", &["needs", "--size"]),
-        ("--size 16k --memory 10M", &["needs", "--memory allows 10.00 MiB"]),
+        ("--size 16k --memory 10M", &["needs", "limit is 10.00 MiB", "--memory"]),
         ("--size 16k --memory 10M --engine gpu", &["needs", "--memory allows 10.00 MiB"]),
         ("--adapter abacus", &["abacus", "teem devices"]),
         ("-o nowhere/a.rle", &["nowhere/a.rle", "folder"]),

@@ -24,7 +24,7 @@ impl Reference {
     }
 
     pub fn bytes_needed(grid: Grid) -> u64 {
-        2 * grid.bounds().area()
+        2 * grid.bounds().area() + 4 * grid.size.width()
     }
 
     fn cell(&self, x: i64, y: i64) -> u8 {
@@ -37,24 +37,40 @@ impl Reference {
         if self.states == 2 { cell.min(1) } else { cell }
     }
 
-    fn next_cell(&self, x: i64, y: i64) -> u8 {
+    fn next_cells(&self) -> Vec<u8> {
         match self.rule.transition() {
-            Transition::Block(block) => self.next_by_block(block, x, y),
+            Transition::Block(block) => self.next_by_block(block),
         }
     }
 
-    fn next_by_block(&self, Block { table, .. }: &Block, x: i64, y: i64) -> u8 {
+    fn next_by_block(&self, Block { table, .. }: &Block) -> Vec<u8> {
         // Whether empty space is truly alive, as it can be under B0. The cells that are kept differ from it.
         let background = |odd: bool| table.get(0) && (odd || table.get(Table::FULL));
         let before = background(self.odd);
-        let mut nine_cells = 0;
-        for dy in -1..=1 {
-            for dx in -1..=1 {
-                nine_cells = 2 * nine_cells + usize::from((self.state(x + dx, y + dy) == 1) != before);
+        let after = background(!self.odd);
+        // A row and the cell beyond each end of it: 1 for each that is truly alive.
+        let row_at = |y: i64| -> Vec<u8> {
+            self.bounds.grown(1).columns().map(|x| u8::from((self.state(x, y) == 1) != before)).collect()
+        };
+        let mut three_rows = [Vec::new(), row_at(self.bounds.top - 1), row_at(self.bounds.top)];
+        let mut next = self.cells.clone();
+        for (y, next_row) in self.bounds.rows().zip(next.chunks_mut(self.bounds.width() as usize)) {
+            three_rows.rotate_left(1);
+            three_rows[2] = row_at(y + 1);
+            for (x, cell) in next_row.iter_mut().enumerate() {
+                let mut nine_cells = 0;
+                for row in &three_rows {
+                    nine_cells = 8 * nine_cells + usize::from(4 * row[x] + 2 * row[x + 1] + row[x + 2]);
+                }
+                *cell = self.next_cell(*cell, table.get(nine_cells) != after);
             }
         }
-        let lives = table.get(nine_cells) != background(!self.odd);
-        match (self.states, self.cell(x, y)) {
+        next
+    }
+
+    /// `lives` is what the rule says of a cell that is not dying.
+    fn next_cell(&self, cell: u8, lives: bool) -> u8 {
+        match (self.states, cell) {
             (2, age) if lives => age.min(OLDEST) + 1,
             (2, _) => 0,
             (_, 0 | 1) if lives => 1,
@@ -88,9 +104,7 @@ impl Engine for Reference {
 
     fn advance(&mut self, generations: u64, _: Aging) -> Result<()> {
         for _ in 0..generations {
-            let mut next = Vec::with_capacity(self.cells.len());
-            next.extend(self.bounds.positions().map(|(x, y)| self.next_cell(x, y)));
-            self.cells = next;
+            self.cells = self.next_cells();
             self.odd = !self.odd;
         }
         Ok(())
