@@ -22,6 +22,7 @@ pub(super) fn word(remedy: &Remedy) -> Option<String> {
             format!("drop {}", options.join(" or "))
         }
         Remedy::Change(Setting::Interval) => "skip some with --every K, or give --every 1".into(),
+        Remedy::Change(Setting::Goal) => "name the last generation with a suitable --to".into(),
         Remedy::Change(setting) => format!("choose another {}", option(*setting)),
         Remedy::FollowOnePath => "follow it with `teem collatz path`".into(),
         Remedy::LeaveOutPeer => "leave it out with --no-peer".into(),
@@ -41,5 +42,9 @@ fn option(setting: Setting) -> &'static str {
         Setting::Region => "--region",
         Setting::Interval => "--every",
         Setting::Goal => "--to",
+        Setting::Checkpoint => "--checkpoint",
+        Setting::Resume => "--resume",
+        Setting::Series => "--series",
+        Setting::ImageSize => "--image-size",
     }
 }

@@ -55,6 +55,10 @@ impl From<ResourceOptions> for Resources {
 }
 
 impl BoardOptions {
+    pub fn pattern_file(&self) -> Option<PathBuf> {
+        self.pattern.clone().filter(|name| name.is_file())
+    }
+
     /// Reads the pattern, if there is one.
     pub fn into_setup(self) -> Result<Setup> {
         let Self { pattern, size, edges, rule, density, seed, resources } = self;

@@ -16,6 +16,9 @@ pub(super) struct CheckpointOptions {
     /// The time from the end of one checkpoint to the next
     #[arg(long, value_name = "SECONDS", default_value = "600", requires = "checkpoint", value_parser = parse_seconds, allow_negative_numbers = true)]
     checkpoint_every: Duration,
+    /// Go on from the checkpoint if there is one, and refuse one from another run; for jobs that are requeued
+    #[arg(long, requires = "checkpoint")]
+    resume: bool,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {
@@ -34,6 +37,6 @@ impl CheckpointOptions {
             )));
         }
         check_writable(path)?;
-        Ok(Some(CheckpointSchedule { path: path.clone(), interval: self.checkpoint_every }))
+        Ok(Some(CheckpointSchedule { path: path.clone(), interval: self.checkpoint_every, resumes: self.resume }))
     }
 }

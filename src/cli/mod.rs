@@ -138,8 +138,10 @@ fn complain(message: impl ToString) {
     let _ = writeln!(std::io::stderr(), "teem: {}", one_line(&message.to_string()));
 }
 
+/// Control characters, as in a file's name, are spelled out so that the terminal does not obey them.
 fn one_line(message: &str) -> String {
-    message.split_whitespace().collect::<Vec<_>>().join(" ")
+    let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    line.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
 }
 
 /// Prints to standard output. A reader that has gone away is no failure.

@@ -59,14 +59,20 @@ impl Report {
             .with("seconds", seconds, speed)
     }
 
-    pub fn with_outcome(self, outcome: &Outcome) -> Self {
+    /// If it `may_be_earlier` than the outcome says, its `since` is not known.
+    pub fn with_outcome(self, outcome: &Outcome, may_be_earlier: bool) -> Self {
         let kind = outcome.kind();
         let period = outcome.period();
         let mut object = json!({"kind": kind, "since": outcome.since().map(exact), "period": period});
         if let Outcome::Spaceship { displacement: (dx, dy), .. } = outcome {
             object["displacement"] = json!([exact(dx), exact(dy)]);
         }
-        self.with("outcome", object, Some(outcome.to_string()))
+        let mut text = outcome.to_string();
+        if may_be_earlier {
+            object["since_at_most"] = object["since"].take();
+            text += ". It may have begun earlier: the checkpoint cannot tell";
+        }
+        self.with("outcome", object, Some(text))
     }
 
     /// `None` is a census that was interrupted, or failed.

@@ -4,13 +4,15 @@ use super::board::BoardOptions;
 use super::checkpoints::CheckpointOptions;
 use super::outputs::OutputOptions;
 use super::report::Report;
-use super::{complain, complain_of, interrupt};
-use crate::studies::run::{Finished, Observer, Run};
+use super::{INTERRUPTED, complain, complain_of, interrupt};
+use crate::studies::run::{Finished, Goal, Observer, Run};
 use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigUint;
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 use teem_core::error::{Error, Result};
 use teem_core::numbers::{grouped, parse_count};
 
@@ -65,13 +67,11 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         return Err(Error::invalid("standard output can take only one of --json and -o -: write to a file"));
     }
     let checkpoints = options.checkpoints.schedule()?;
-    let setup = options.board.into_setup()?;
-    let start = setup.snapshot()?;
-    drop(setup.pattern);
     let run = Run {
-        goal: options.to.unwrap_or_else(|| &start.facts.generation + options.generations.unwrap_or_default()),
+        goal: options.to.map_or(Goal::After(options.generations.unwrap_or_default()), Goal::At),
         until_stable: options.until_stable,
         census: options.census,
+        input: options.board.pattern_file(),
         outputs,
         framing: options.outputs.framing(),
         fps: options.outputs.fps,
@@ -79,16 +79,18 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         every: options.every,
         checkpoints,
     };
+    let setup = options.board.into_setup()?;
 
-    interrupt::catch(|| ());
+    interrupt::catch(quit_unless_there_is_a_board);
     let terminal = Terminal::new();
-    let finished = run.make(start, &setup.resources, &terminal);
+    let finished = run.make(setup, &terminal);
+    HAS_A_BOARD.store(true, Ordering::Relaxed);
     terminal.bar.finish_and_clear();
-    let Finished { mut simulation, generations, outcome, census } = finished?;
+    let Finished { simulation, summary, generations, outcome, may_be_earlier, census } = finished?;
 
-    let mut report = Report::default().with_summary(&simulation.summary()?).with_run(&simulation, generations);
+    let mut report = Report::default().with_summary(&summary).with_run(&simulation, generations);
     if let Some(outcome) = outcome {
-        report = report.with_outcome(&outcome);
+        report = report.with_outcome(&outcome, may_be_earlier);
     }
     if options.census {
         report = report.with_census(census.as_ref());
@@ -99,9 +101,23 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         report.print(options.json)?;
     }
     if interrupt::has_come() {
-        complain(format!("interrupted at generation {}", grouped(simulation.generation())));
+        complain(format!("interrupted at generation {}", grouped(summary.generation)));
     }
     Ok(interrupt::exit_status(terminal.has_failed.get()))
+}
+
+static HAS_A_BOARD: AtomicBool = AtomicBool::new(false);
+
+/// Filling or loading a huge board takes long, and until it is done there is nothing to save.
+fn quit_unless_there_is_a_board() {
+    const PATIENCE: Duration = Duration::from_millis(800);
+    std::thread::spawn(|| {
+        std::thread::sleep(PATIENCE);
+        if !HAS_A_BOARD.load(Ordering::Relaxed) {
+            complain("interrupted before the run began");
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
 }
 
 /// Shows a run's progress and failures, and stops it on an interrupt.
@@ -123,6 +139,7 @@ impl Terminal {
 
 impl Observer for Terminal {
     fn go_on(&self, generation: &BigUint, share: f64) -> bool {
+        HAS_A_BOARD.store(true, Ordering::Relaxed);
         self.bar.set_position((share * Self::STEPS as f64) as u64);
         self.bar.set_message(grouped(generation));
         !interrupt::has_come()

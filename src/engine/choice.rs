@@ -206,9 +206,9 @@ impl EngineSource for Resources {
         self.gpu.get().filter(|_| self.asked_for() == EngineKind::Gpu).map(|gpu| gpu.adapter.to_string())
     }
 
-    fn start_within(&self, bytes: u64, grid: Grid, rule: &Rule, generations: u64) -> Result<Box<dyn Engine>> {
+    fn start_within(&self, bytes: u64, grid: Grid, rule: &Rule, generations: u64) -> Result<(Box<dyn Engine>, u64)> {
         let resources = Self { memory: Some(bytes), ..self.clone() };
-        resources.start(grid, rule, Some(generations as f64)).map(|(engine, _)| engine)
+        resources.start(grid, rule, Some(generations as f64)).map(|(engine, budget)| (engine, budget.spent()))
     }
 }
 

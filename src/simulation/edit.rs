@@ -17,10 +17,12 @@ impl Simulation {
     /// Gives `cells`, moved by `offset`, their states, or makes them dead unless `alive`.
     pub fn paint(&mut self, cells: &Cells, offset: (i64, i64), alive: bool) -> Result<()> {
         cells.check_states(&self.facts.rule)?;
+        self.repeats.forget();
         self.world.edit(Edit::Paint { cells, offset, alive })
     }
 
     pub fn fill(&mut self, rect: Rect, soup: Soup) -> Result<()> {
+        self.repeats.forget();
         self.world.edit(Edit::Fill(rect, soup))
     }
 
@@ -29,6 +31,7 @@ impl Simulation {
         if !rule.suits_the_board_of(&self.facts.rule) {
             return self.move_to(Facts { rule: rule.clone(), ..self.facts.clone() });
         } else if *rule != self.facts.rule {
+            self.repeats.forget();
             self.world.set_rule(rule)?;
             self.facts.rule = rule.clone();
         }
@@ -72,6 +75,7 @@ impl Simulation {
         }
         self.set_rule(&snapshot.facts.rule)?;
         self.facts = snapshot.facts.clone();
+        self.repeats.forget();
         self.world.load(&snapshot.content)
     }
 

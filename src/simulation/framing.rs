@@ -3,7 +3,7 @@
 use super::{FileKind, Simulation};
 use teem_core::board::{Frame, Grid, Rect, Shading};
 use teem_core::error::{Error, Remedy, Result, Setting};
-use teem_pictures::{Camera, ImageSize, Palette};
+use teem_pictures::{Camera, ImageSize, Palette, Shot};
 
 /// The most cells in an array from an endless board, where a few gliders can span any area.
 pub(super) const MOST_ARRAY_CELLS: u64 = 1 << 32;
@@ -43,11 +43,10 @@ impl Framing {
 }
 
 impl Simulation {
-    pub fn picture(&mut self, Framing { size, region, .. }: Framing) -> Result<(Frame, Camera)> {
+    pub fn picture(&mut self, Framing { size, palette, region }: Framing) -> Result<Shot<'_>> {
         let camera_for = |shown: Rect| Camera::fitting(shown, size.unwrap_or(ImageSize::suiting(shown)).screen());
         if let Some(region) = region {
-            let camera = camera_for(region);
-            return Ok((self.frame(camera.view(region, 0.0))?, camera));
+            return self.shot(camera_for(region), region, palette);
         }
         let with_margin = |cells: Rect| cells.grown(2 + cells.width().max(cells.height()) / 50);
         let grid = self.facts.grid;
@@ -56,12 +55,21 @@ impl Simulation {
         if let Some(shown) =
             cells.map(|cells| grid.across(with_margin(cells))).filter(|&shown| Rect::PLANE.encloses(shown))
         {
-            let camera = camera_for(shown);
-            return Ok((self.frame(camera.view(grid.bounds(), 0.0))?, camera));
+            return self.shot(camera_for(shown), grid.bounds(), palette);
         }
         let mut tree = self.board().to_tree()?;
+        tree.check_room_for_copies(1)?;
         let camera = camera_for(with_margin(tree.bring_into_view()));
-        let view = camera.view(Rect::PLANE, 0.0);
-        Ok((Frame::new(view, &tree.tallies(view), Shading::None), camera))
+        Shot::in_bands(
+            move |view| Ok(Frame::new(view, &tree.tallies(view), Shading::None)),
+            camera,
+            grid.bounds(),
+            palette,
+        )
+    }
+
+    /// What `camera` sees of the part of the board that is `shown`.
+    pub fn shot(&mut self, camera: Camera, shown: Rect, palette: Palette) -> Result<Shot<'_>> {
+        Shot::in_bands(|view| self.frame(view), camera, shown, palette)
     }
 }

@@ -5,6 +5,7 @@ mod builtin_tests;
 mod edit;
 mod file_kind;
 mod framing;
+mod jump;
 mod save;
 mod setup;
 mod snapshot;
@@ -15,6 +16,7 @@ pub(crate) use setup::Setup;
 pub(crate) use snapshot::{Facts, Snapshot};
 
 use crate::engine::choice::Resources;
+use jump::Repeats;
 use num_bigint::BigUint;
 use std::time::{Duration, Instant};
 use teem_core::board::{Frame, GridRule, OLDEST, Summary, View};
@@ -22,8 +24,6 @@ use teem_core::error::Result;
 use teem_engines::board::Board;
 use teem_engines::world::World;
 use teem_engines::{Aging, EngineKind};
-
-type SliceHook = Box<dyn FnMut(&mut Simulation) + Send>;
 
 /// A running board. [`Setup`] makes one.
 pub(crate) struct Simulation {
@@ -36,8 +36,7 @@ pub(crate) struct Simulation {
     stepping_time: Duration,
     /// Whether steps leave ages out although they are kept. The plane knows when its ages are exact again.
     pub(crate) skips_ages: bool,
-    /// It is called between slices of work, on a whole generation, whoever is advancing the board.
-    pub(crate) after_each_slice: Option<SliceHook>,
+    repeats: Repeats,
 }
 
 impl std::fmt::Debug for Simulation {
@@ -59,7 +58,7 @@ impl Simulation {
             keeps_ages: false,
             stepping_time: Duration::ZERO,
             skips_ages: false,
-            after_each_slice: None,
+            repeats: Repeats::default(),
         })
     }
 
@@ -87,16 +86,27 @@ impl Simulation {
         Ok(())
     }
 
-    fn advance_some(&mut self, most: &BigUint, aging: Aging) -> Result<BigUint> {
+    /// Works for a moment towards `most` generations, and returns how many are complete, which can be none.
+    pub fn advance_some(&mut self, most: &BigUint, aging: Aging) -> Result<BigUint> {
         let start = Instant::now();
-        let done = self.world.advance_some(most, aging, self.facts.generation.bit(0));
+        let done = if aging == Aging::Skip { self.step_or_jump(most) } else { self.step(most, aging) };
         self.stepping_time += start.elapsed();
-        let done = done.inspect(|done| self.facts.generation += done)?;
-        if let Some(mut hook) = self.after_each_slice.take() {
-            hook(self);
-            self.after_each_slice = Some(hook);
-        }
+        done
+    }
+
+    fn step(&mut self, most: &BigUint, aging: Aging) -> Result<BigUint> {
+        let done = self.world.advance_some(most, aging, self.facts.generation.bit(0))?;
+        self.facts.generation += &done;
         Ok(done)
+    }
+
+    /// See [`World::advance_counting`].
+    pub fn advance_counting(&mut self, every: u64, most: u64) -> Result<Vec<u64>> {
+        let start = Instant::now();
+        let populations = self.world.advance_counting(every, most, self.facts.generation.bit(0))?;
+        self.stepping_time += start.elapsed();
+        self.facts.generation += every * populations.len() as u64;
+        Ok(populations)
     }
 
     /// The generation that the board has reached.
@@ -163,14 +173,6 @@ impl Simulation {
         self.age_allowance = allowance;
         self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.facts.rule.states() == 2))?;
         Ok(self.keeps_ages)
-    }
-
-    /// Runs `work` at full speed, with no ages. Every cell is newborn afterwards.
-    pub fn without_ages<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let allowance = self.age_allowance;
-        self.keep_ages_within(None)?;
-        let result = work(self)?;
-        self.keep_ages_within(allowance).map(|_| result)
     }
 
     /// The memory that a second board could have beside this one.

@@ -3,9 +3,11 @@
 use super::framing::MOST_ARRAY_CELLS;
 use super::{FileKind, Framing, Simulation};
 use flate2::write::GzEncoder;
+use num_bigint::BigUint;
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use teem_core::board::{Cells, Rect};
+use teem_core::board::{Cells, Grid, Rect, Tree};
 use teem_core::error::{Error, Fault, Remedy, Result};
 use teem_core::platform::files::write_file;
 use teem_engines::board::Storage;
@@ -24,19 +26,12 @@ impl Simulation {
         kind.check(&self.facts)?;
         match kind {
             FileKind::Cells { format, is_gzipped } => gzip_if(is_gzipped, out, |out| self.write_cells(out, format)),
-            FileKind::Macrocell { is_gzipped } => {
-                let tree = self.board().to_tree()?;
-                let facts = &self.facts;
-                gzip_if(is_gzipped, out, |out| {
-                    macrocell::write(out, tree, &self.grid_rule(), &facts.generation, &facts.notes)
-                })
+            FileKind::Macrocell { is_gzipped } => gzip_if(is_gzipped, out, |out| self.write_macrocell(out)),
+            FileKind::Checkpoint => {
+                checkpoint::write(out, &self.checkpoint_header(self.generation()), |out| self.write_board(out))
             }
-            FileKind::Checkpoint => self.write_checkpoint(out),
             FileKind::Npy => self.write_array(out, framing.region),
-            FileKind::Png => {
-                let (frame, camera) = self.picture(framing)?;
-                write_png(out, &frame, &camera, framing.region.unwrap_or(self.facts.grid.bounds()), framing.palette)
-            }
+            FileKind::Png => write_png(out, self.picture(framing)?),
             FileKind::Film(_) => {
                 Err(io::Error::other(Error::invalid("a film is recorded while a board runs: save a .png instead")))
             }
@@ -44,39 +39,51 @@ impl Simulation {
     }
 
     pub fn save_picture(&mut self, path: &Path, camera: &Camera, palette: Palette) -> Result<()> {
-        let board = self.facts.grid.bounds();
-        let frame = self.frame(camera.view(board, 0.0))?;
-        write_file(path, |out| write_png(out, &frame, camera, board, palette))
+        let shot = self.shot(*camera, self.facts.grid.bounds(), palette)?;
+        write_file(path, |out| write_png(out, shot))
     }
 
-    fn write_array(&mut self, out: &mut dyn Write, region: Option<Rect>) -> io::Result<()> {
-        let grid = self.facts.grid;
-        let planes = self.facts.rule.planes();
-        if let Some(rect) = region.or((!grid.is_endless()).then(|| grid.bounds())) {
-            return npy::write(out, rect, |piece| self.board().read(piece).map_err(io::Error::other));
-        }
-        let mut tree = self.board().to_tree()?;
-        tree.move_to_origin_along(grid.endless_axes());
-        let rect = tree.extent().unwrap_or_default().near().map(|cells| grid.across(cells));
-        let rect = rect.filter(|rect| rect.area() <= MOST_ARRAY_CELLS).ok_or_else(|| {
-            io::Error::other(Fault::new(
-                "the pattern spans over 2^32 cells, too many for an array",
-                Remedy::SmallerRegion,
-            ))
-        })?;
-        npy::write(out, rect, |piece| Ok(tree.read(piece, planes)))
+    /// For a checkpoint of this board at any generation.
+    pub fn checkpoint_header(&self, generation: &BigUint) -> checkpoint::Header {
+        checkpoint::Header::new(&self.grid_rule(), generation, self.facts.seed, &self.facts.notes)
     }
 
-    fn write_checkpoint(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let header =
-            checkpoint::Header::new(&self.grid_rule(), &self.facts.generation, self.facts.seed, &self.facts.notes);
+    /// The cells, as a checkpoint holds them.
+    pub fn write_board(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let board = self.board();
-        checkpoint::write(out, &header, |out| match board.storage {
+        match board.storage {
             Storage::Tree(tree) => checkpoint::write_squares(out, tree, board.planes),
             Storage::Packed(engine) => {
                 board.grid.bounds().bands().try_for_each(|band| checkpoint::write_rows(out, &engine.read(band)?))
             }
-        })
+        }
+    }
+
+    fn write_macrocell(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let writer = macrocell::Writer::new(out, &self.grid_rule(), &self.facts.generation, &self.facts.notes)?;
+        match self.board().storage {
+            Storage::Tree(tree) => writer.write_tree(tree),
+            Storage::Packed(engine) => match engine.survey()?.bounds {
+                Some(cells) => writer.write_board(cells, |part| Ok(engine.read(part)?)),
+                None => Ok(()),
+            },
+        }
+    }
+
+    fn write_array(&mut self, out: &mut dyn Write, region: Option<Rect>) -> io::Result<()> {
+        let grid = self.facts.grid;
+        let mut board = self.board();
+        if let Some(rect) = region.or((!grid.is_endless()).then(|| grid.bounds())) {
+            return npy::write(out, rect, |piece| Ok(board.read(piece)?));
+        }
+        let Storage::Tree(tree) = board.storage else { unreachable!("an endless board is a tree") };
+        let too_wide = || Fault::new("the pattern spans over 2^32 cells, too many for an array", Remedy::SmallerRegion);
+        let (tree, cells) = within_reach(tree, grid)?.ok_or_else(|| io::Error::other(too_wide()))?;
+        let rect = grid.across(cells);
+        if rect.area() > MOST_ARRAY_CELLS {
+            return Err(io::Error::other(too_wide()));
+        }
+        npy::write(out, rect, |piece| Ok(tree.read(piece, board.planes)))
     }
 
     fn write_cells(&mut self, out: &mut dyn Write, format: Format) -> io::Result<()> {
@@ -87,36 +94,51 @@ impl Simulation {
         let too_large =
             || io::Error::other(format!("the pattern is far too large for {}: save it as .mc", format.name()));
         let extent = self.board().extent()?.unwrap_or_default();
-        let mut tree = self.facts.grid.is_endless().then(|| self.board().to_tree()).transpose()?;
-        let bounds = tree.as_mut().map_or(extent.near(), |tree| {
-            tree.move_to_origin();
-            let within_reach =
-                |bounds: &Rect| bounds.right.max(bounds.bottom) <= 1 << 60 && tree.occupied_blocks() <= MOST_BLOCKS;
-            tree.extent().unwrap_or_default().near().filter(within_reach)
-        });
-        let bounds = bounds.ok_or_else(too_large)?;
+        let [x, y, width, height] = extent.0.clone();
         let fits = match format {
             Format::Rle => true,
-            Format::Plaintext => bounds.area() <= MOST_BYTES,
+            Format::Plaintext => width * height <= MOST_BYTES.into(),
             Format::Life106 => self.population()? <= (MOST_BYTES / 12).into(),
         };
         if !fits {
             return Err(too_large());
         }
-        let [x, y, ..] = extent.0;
         let rule = &self.grid_rule();
         let facts = self.facts.clone();
-        let header = Header { rule, bounds, resumption: Some((x, y, &facts.generation)), notes: &facts.notes };
-        if let Some(tree) = &mut tree {
-            return format.write(out, header, &mut tree.cells(Rect::PLANE, usize::MAX).map(Ok).into_iter());
+        let header = |bounds| Header { rule, bounds, resumption: Some((x, y, &facts.generation)), notes: &facts.notes };
+        match self.board().storage {
+            Storage::Tree(tree) if tree.occupied_blocks() > MOST_BLOCKS => Err(too_large()),
+            Storage::Tree(tree) => {
+                let (tree, bounds) = within_reach(tree, facts.grid)?.ok_or_else(too_large)?;
+                format.write(out, header(bounds), &mut tree.rows(bounds).map(Ok))
+            }
+            Storage::Packed(engine) => {
+                let bounds = extent.near().ok_or_else(too_large)?;
+                let mut bands = bounds.intersection(bounds).into_iter().flat_map(Rect::bands).map(|band| {
+                    let mut cells = Cells::default();
+                    cells.append(&engine.read(band)?);
+                    Ok(cells)
+                });
+                format.write(out, header(bounds), &mut bands)
+            }
         }
-        let mut bands = bounds.intersection(bounds).into_iter().flat_map(Rect::bands).map(|band| {
-            let mut cells = Cells::default();
-            cells.append(&self.board().read(band)?);
-            Ok(cells)
-        });
-        format.write(out, header, &mut bands)
     }
+}
+
+/// The tree, or else a copy that has been moved to where positions fit 64 bits, and the bounds of its cells there.
+/// `None` if they are too far apart for that.
+fn within_reach(tree: &Tree, grid: Grid) -> Result<Option<(Cow<'_, Tree>, Rect)>> {
+    const WIDEST: i64 = 1 << 60;
+    let near_bounds = |tree: &Tree| tree.extent().unwrap_or_default().near();
+    let mut tree = Cow::Borrowed(tree);
+    if near_bounds(&tree).is_none() {
+        tree.check_room_for_copies(2)?;
+        let mut moved = tree.compacted();
+        moved.move_to_origin_along(grid.endless_axes());
+        tree = Cow::Owned(moved);
+    }
+    let bounds = near_bounds(&tree).filter(|bounds| bounds.width().max(bounds.height()) <= WIDEST);
+    Ok(bounds.map(|bounds| (tree, bounds)))
 }
 
 fn gzip_if(

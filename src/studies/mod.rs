@@ -1,10 +1,9 @@
 //! What a run amounts to.
 
 pub(crate) mod census;
+mod copies;
 mod outcome;
 pub(crate) mod run;
-mod series;
-mod settled;
 mod stability;
 pub(crate) mod sweep;
 

@@ -54,6 +54,8 @@ impl Sandbox {
         command.env("XDG_CONFIG_HOME", self.path("config"));
         command.env("XDG_CACHE_HOME", self.path("cache"));
         command.env("XDG_RUNTIME_DIR", self.0.path());
+        #[cfg(unix)]
+        heed_signals(&mut command);
         command
     }
 
@@ -84,6 +86,20 @@ impl Sandbox {
             self.assert_reports(&format!("{arguments} {options}"), &expected);
         }
     }
+}
+
+/// A shell's background job inherits an order to ignore Ctrl-C, and one under `nohup` to ignore SIGHUP. teem would obey.
+#[cfg(unix)]
+fn heed_signals(command: &mut Command) {
+    let reset = || {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            // SAFETY: the default action runs no code of this program.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, reset) };
 }
 
 /// Equality, except that the objects in `actual` may have more keys.

@@ -54,7 +54,7 @@ fn failures_exit_with_1_before_a_long_run() {
         ("--size 500000k --engine cpu", &["needs", "available"]),
         ("--size 500000k --engine gpu", &["needs", "--size"]),
         ("--size 16k --memory 10M", &["needs", "limit is 10.00 MiB", "--memory"]),
-        ("--size 16k --memory 10M --engine gpu", &["needs", "--memory allows 10.00 MiB"]),
+        ("--size 16k --memory 10M --engine gpu", &["needs", "limit is 10.00 MiB", "--memory"]),
         ("--adapter abacus", &["abacus", "teem devices"]),
         ("-o nowhere/a.rle", &["nowhere/a.rle", "folder"]),
         ("-o folder.png", &["folder.png", "ordinary file"]),

@@ -71,17 +71,19 @@ fn bad_options_and_files_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.text("run --size 99 --seed 1 -g 1000 -o a.teem");
     let good = std::fs::read(sandbox.path("a.teem")).unwrap();
-    sandbox.write("newer.teem", [&good[..8], &[2], &good[9..]].concat());
+    sandbox.write("newer.teem", [&good[..8], &[3], &good[9..]].concat());
     sandbox.write("changed.teem", [&good[..200], &[!good[200]], &good[201..]].concat());
     sandbox.write("cut.teem", &good[..good.len() - 8]);
     for (arguments, status, words) in [
         ("run a.teem --to 999", 2, &["generation 1,000", "999", "--to"][..]),
         ("run a.teem --to 2000 -g 5", 2, &["--to", "--generations"]),
+        ("run -g 1 --resume", 2, &["--checkpoint"]),
+        ("run a.teem -g 5 --checkpoint a.teem --resume", 2, &["--to"]),
         ("run -g 1 --checkpoint-every 5", 2, &["--checkpoint"]),
         ("run -g 1 --checkpoint b.teem --checkpoint-every -1", 2, &["seconds"]),
         ("run -g 1 --checkpoint b.rle", 2, &["b.rle", ".teem"]),
         ("run -g 1e15 --checkpoint nowhere/b.teem", 1, &["nowhere/b.teem", "folder"]),
-        ("info newer.teem", 1, &["newer.teem", "version 2", "newer teem"]),
+        ("info newer.teem", 1, &["newer.teem", "version 3", "newer teem"]),
         ("info changed.teem", 1, &["changed.teem", "damaged", "checksum"]),
         ("run cut.teem -g 1 --checkpoint a.teem", 1, &["cut.teem", "cut short"]),
     ] {
@@ -134,6 +136,26 @@ fn version_1_is_read_and_written_as_it_always_was() {
     }
 }
 
+#[test]
+fn version_2_is_read_with_the_search_that_it_holds() {
+    let sandbox = Sandbox::new();
+    for (stored, board) in [
+        (&include_bytes!("../checkpoints/v2-torus.teem")[..], "--size 48 --seed 1"),
+        (include_bytes!("../checkpoints/v2-plane.teem"), "r-pentomino"),
+    ] {
+        sandbox.write("stored.teem", stored);
+        let unbroken = sandbox.json(&format!("run {board} --until-stable --to 1e5"));
+        for job in ["stored.teem".into(), format!("{board} --checkpoint stored.teem --resume")] {
+            let resumed = sandbox.json(&format!("run {job} --until-stable --to 1e5"));
+            assert_eq!((board_of(&resumed), &resumed["outcome"]), (board_of(&unbroken), &unbroken["outcome"]), "{job}");
+        }
+    }
+}
+
+pub fn signal(child: &Child, name: &str) {
+    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
+}
+
 pub fn wait_until(child: &mut Child, is_ready: impl Fn() -> bool) {
     let start = Instant::now();
     while !is_ready() {
@@ -149,7 +171,7 @@ pub fn wait_until(child: &mut Child, is_ready: impl Fn() -> bool) {
 #[test]
 fn kill_9_in_the_middle_of_a_save_leaves_the_last_checkpoint() {
     let sandbox = Sandbox::new();
-    let board = "--size 3000 --seed 2";
+    let board = "--size 3000 --seed 2 --rule B34/S34";
     let mut generation = 0;
     let mut kills_while_saving = 0;
     sandbox.text(&format!("run {board} -g 0 -o a.teem"));
@@ -188,14 +210,14 @@ fn kill_9_in_the_middle_of_a_save_leaves_the_last_checkpoint() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_and_sigterm_save_where_the_run_stopped_also_during_a_search() {
-    for (signal, options) in [("INT", ""), ("TERM", ""), ("TERM", "--until-stable")] {
+    for (name, options) in [("INT", ""), ("TERM", ""), ("TERM", "--until-stable")] {
         let sandbox = Sandbox::new();
         let board = "--size 500 --seed 3 --rule B34/S34 --engine cpu";
         let mut command = sandbox
             .command(&format!("run {board} -g 1e15 --checkpoint a.teem --checkpoint-every 0.2 --json {options}"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         wait_until(&mut child, || sandbox.path("a.teem").exists());
-        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap().success());
+        signal(&child, name);
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(130));
         let (report, saved): (Value, _) =

@@ -96,7 +96,7 @@ fn outcomes() {
 #[test]
 fn ctrl_c_stops_on_a_whole_generation_and_saves() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command("run --size 200 --seed 5 -g 1e15 -o part.rle -o part.png --json");
+    let mut command = sandbox.command("run --size 200 --rule B34/S34 --seed 5 -g 1e15 -o part.rle -o part.png --json");
     let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let handles_interrupts = || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
@@ -111,7 +111,8 @@ fn ctrl_c_stops_on_a_whole_generation_and_saves() {
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    sandbox.text(&format!("run --size 200 --seed 5 -g {} -o whole.rle -o whole.png", report["generation"]));
+    sandbox
+        .text(&format!("run --size 200 --rule B34/S34 --seed 5 -g {} -o whole.rle -o whole.png", report["generation"]));
     assert_eq!(sandbox.read("part.rle"), sandbox.read("whole.rle"));
     assert!(Picture::open(&sandbox.path("part.png")).pixels == Picture::open(&sandbox.path("whole.png")).pixels);
 }

@@ -1,10 +1,10 @@
 //! A machine that fails in the middle of a job.
 
-use super::checkpoints::wait_until;
+use super::checkpoints::{signal, wait_until};
 use super::{Sandbox, assert_refused, board_of};
 use std::fs::File;
 use std::io::{Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 const TEEM: &str = env!("CARGO_BIN_EXE_teem");
 
@@ -19,10 +19,6 @@ const PRINTERS: [&str; 9] = [
     "collatz path 27",
     "collatz records 100",
 ];
-
-fn signal(child: &Child, name: &str) {
-    assert!(Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap().success());
-}
 
 #[test]
 fn a_full_disk_under_standard_output_is_reported() {
@@ -70,12 +66,8 @@ fn ctrl_c_at_any_stage_leaves_the_old_file_or_a_whole_new_one() {
     // The first two come while it reads. The others spread over starting, stepping, saving and counting.
     for (share, delay) in [(0, 0), (5, 0)].into_iter().chain((0..10).map(|step| (10, 1 << step))) {
         sandbox.write("out.rle", "old");
-        // A shell's background job inherits an order to ignore Ctrl-C.
-        let mut command = Command::new("env");
-        command.args(["--default-signal=INT", TEEM]).args(job.split(' ')).current_dir(&sandbox.0);
+        let mut command = sandbox.command(job);
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let name = format!("/proc/{}/comm", child.id());
-        wait_until(&mut child, || std::fs::read_to_string(&name).unwrap() == "teem\n");
         let mut input = child.stdin.take().unwrap();
         input.write_all(&soup.as_bytes()[..soup.len() * share / 10]).unwrap();
         let _still_open = (share < 10).then_some(input);

@@ -11,10 +11,14 @@ mod files;
 mod films;
 mod formats;
 mod golly;
+#[cfg(target_os = "linux")]
+mod limits;
 mod logging;
 mod manual;
 mod patterns;
 mod plane;
+#[cfg(unix)]
+mod resuming;
 mod series;
 mod sweeps;
 #[cfg(feature = "viewer")]
@@ -52,6 +56,8 @@ impl Sandbox {
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
+        #[cfg(unix)]
+        heed_signals(&mut command);
         command
     }
 
@@ -65,6 +71,20 @@ impl Sandbox {
     fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.text(&format!("{arguments} --json"))).unwrap()
     }
+}
+
+/// A shell's background job inherits an order to ignore Ctrl-C, and one under `nohup` to ignore SIGHUP. teem would obey.
+#[cfg(unix)]
+fn heed_signals(command: &mut Command) {
+    let reset = || {
+        for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            // SAFETY: the default action runs no code of this program.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between a fork and an exec.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, reset) };
 }
 
 /// The keys of a report that describe the cells.

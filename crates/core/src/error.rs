@@ -92,6 +92,11 @@ pub enum Setting {
     Interval,
     /// The generation to stop at.
     Goal,
+    Checkpoint,
+    /// Going on from the checkpoint, if there is one.
+    Resume,
+    Series,
+    ImageSize,
 }
 
 impl Error {

@@ -2,7 +2,8 @@
 
 use super::Engine;
 use num_bigint::{BigInt, BigUint};
-use teem_core::board::{Bitmap, Cells, Content, Extent, Grid, Measures, Rect, Tree};
+use std::sync::Arc;
+use teem_core::board::{Bitmap, BoardCopy, Cells, Content, Extent, Grid, Measures, Rect, Tree};
 use teem_core::error::Result;
 
 /// How far a pattern has moved along x and y.
@@ -70,24 +71,20 @@ impl Board<'_> {
 
     /// A copy of the whole board, in the form that is cheapest to make and to load again.
     pub fn copy(&mut self) -> Result<Content> {
-        if let Storage::Tree(tree) = &self.storage {
-            return Ok(Content::Tree(tree.compacted().into()));
-        }
-        let cells = self.cells(self.grid.bounds(), usize::MAX)?.unwrap_or_default();
-        Ok(Content::Cells(cells.into(), (0, 0)))
+        Ok(match &mut self.storage {
+            Storage::Packed(engine) => {
+                Content::Stored(Arc::new(BoardCopy::new(self.grid.bounds(), self.planes, |band| engine.read(band))?))
+            }
+            Storage::Tree(tree) => Content::Tree(tree.copy()?.into()),
+        })
     }
 
     /// A copy of the whole board as a quadtree.
     pub fn to_tree(&mut self) -> Result<Tree> {
-        let engine = match &mut self.storage {
-            Storage::Packed(engine) => engine,
-            Storage::Tree(tree) => return Ok(tree.compacted()),
-        };
-        let mut tree = Tree::default();
-        for band in self.grid.bounds().bands() {
-            tree.write(&engine.read(band)?);
+        match &self.storage {
+            Storage::Packed(_) => self.copy()?.to_tree(self.grid.bounds()),
+            Storage::Tree(tree) => tree.copy(),
         }
-        Ok(tree)
     }
 
     /// Whether the board holds the cells of an `earlier` copy. Along an endless axis they may have moved.
@@ -104,8 +101,9 @@ impl Board<'_> {
             }
             Storage::Tree(tree) => {
                 let mut earlier = earlier.to_tree(self.grid.size.centred())?;
+                earlier.check_room_for_copies(2)?;
                 let from = earlier.move_to_origin_along(axes);
-                let (to, matches) = at_origin(tree, axes, |tree| tree.matches(&earlier));
+                let (to, matches) = at_origin(tree, axes, |tree| tree.matches(&earlier))?;
                 Ok(matches.then(|| (to.0 - from.0, to.1 - from.1)))
             }
         }
@@ -115,18 +113,25 @@ impl Board<'_> {
     pub fn fingerprint(&mut self) -> Result<[u32; 2]> {
         match &mut self.storage {
             Storage::Packed(engine) => Ok(engine.survey()?.digest),
-            Storage::Tree(tree) => Ok(at_origin(tree, self.grid.endless_axes(), Tree::fingerprint).1),
+            Storage::Tree(tree) => {
+                let look = |tree: &mut Tree| {
+                    tree.shrink();
+                    tree.fingerprint()
+                };
+                Ok(at_origin(tree, self.grid.endless_axes(), look)?.1)
+            }
         }
     }
 }
 
 /// Runs `look` on the cells moved to the origin, and puts them back. It also returns where they lie.
-fn at_origin<T>(tree: &mut Tree, axes: [bool; 2], look: impl FnOnce(&mut Tree) -> T) -> (Displacement, T) {
+fn at_origin<T>(tree: &mut Tree, axes: [bool; 2], look: impl FnOnce(&mut Tree) -> T) -> Result<(Displacement, T)> {
+    tree.check_room_for_copies(1)?;
     let root = tree.root;
     let level = tree.level;
     let position = tree.move_to_origin_along(axes);
     let seen = look(tree);
     tree.root = root;
     tree.level = level;
-    (position, seen)
+    Ok((position, seen))
 }

@@ -2,11 +2,11 @@
 
 use super::board::{Board, Storage};
 use super::memory::Budget;
-use super::world::{Edit, SLICE, World};
+use super::pace::Pace;
+use super::world::{Edit, World};
 use super::{Aging, Engine, EngineKind};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::time::Instant;
 use teem_core::board::{Bitmap, Cells, Content, Frame, Grid, Rect, Soup, View};
 use teem_core::error::{ErrorKind, Result};
 use teem_core::rule::Rule;
@@ -20,18 +20,28 @@ pub struct Bounded {
     keeps_ages: bool,
     /// A new engine's board is empty, and need not be cleared.
     is_blank: bool,
-    /// How many of the engine's strides to ask for at once, with ages and without.
-    batches: [u64; 2],
+    /// With ages and without.
+    paces: [Pace; 2],
+    counting_pace: Pace,
 }
 
 impl Bounded {
     pub fn new(engine: Box<dyn Engine>, grid: Grid, planes: usize, budget: Budget) -> Self {
-        Self { engine, grid, planes, budget, keeps_ages: false, is_blank: true, batches: [1; 2] }
+        Self {
+            engine,
+            grid,
+            planes,
+            budget,
+            keeps_ages: false,
+            is_blank: true,
+            paces: Default::default(),
+            counting_pace: Pace::default(),
+        }
     }
 
     /// Replaces the part of `rect` that lies on the board.
-    fn replace(&mut self, rect: Option<Rect>, content: &Content) -> Result<()> {
-        let Some(rect) = rect.and_then(|rect| rect.intersection(self.grid.bounds())) else { return Ok(()) };
+    fn replace(&mut self, rect: Rect, content: &Content) -> Result<()> {
+        let Some(rect) = rect.intersection(self.grid.bounds()) else { return Ok(()) };
         content.for_each_band(rect, self.planes, &mut |planes| self.engine.write(planes))
     }
 
@@ -72,17 +82,24 @@ impl World for Bounded {
 
     fn advance_some(&mut self, most: &BigUint, aging: Aging, odd: bool) -> Result<BigUint> {
         self.engine.set_parity(odd);
-        let batch = &mut self.batches[aging as usize];
         let most = most.to_u64().unwrap_or(u64::MAX);
-        let generations = most.min(*batch * self.engine.stride());
-        let start = Instant::now();
-        self.engine.advance(generations, aging)?;
-        if start.elapsed() > 4 * SLICE {
-            *batch = batch.div_ceil(2);
-        } else if start.elapsed() < SLICE / 2 && generations < most {
-            *batch *= 4;
+        self.paces[aging as usize].run(self.engine.stride(), most, |generations| {
+            self.engine.advance(generations, aging).map(|()| generations.into())
+        })
+    }
+
+    fn advance_counting(&mut self, every: u64, most: u64, odd: bool) -> Result<Vec<u64>> {
+        const MOST_COUNTS: u64 = 1 << 15;
+        let stride = self.engine.stride();
+        // Beside so many generations, one count and the calls round it cost little.
+        if every > stride.saturating_mul(16) {
+            return Ok(Vec::new());
         }
-        Ok(generations.into())
+        self.engine.set_parity(odd);
+        self.counting_pace.run(stride.max(every), every.saturating_mul(most.min(MOST_COUNTS)), |generations| {
+            let mut populations = vec![0; (generations / every) as usize];
+            self.engine.advance_counting(every, &mut populations).map(|()| populations)
+        })
     }
 
     fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool> {
@@ -106,14 +123,19 @@ impl World for Bounded {
         }
         // Whole rows of a stored board go in as they are, with no cropping.
         let is_stored = matches!(content, Content::Stored(_));
-        self.replace(if is_stored { Some(self.grid.bounds()) } else { content.pattern_bounds() }, content)
+        let rect = if is_stored { Some(self.grid.bounds()) } else { content.pattern_bounds() };
+        let Some(rect) = rect.and_then(|rect| rect.intersection(self.grid.bounds())) else { return Ok(()) };
+        content.for_each_band(rect, self.planes, &mut |planes| match planes[0].count_live_words() {
+            0 => Ok(()),
+            _ => self.engine.write(planes),
+        })
     }
 
     fn edit(&mut self, edit: Edit<'_>) -> Result<()> {
         self.is_blank = false;
         match edit {
             Edit::Write(planes) => self.engine.write(planes),
-            Edit::Fill(rect, soup) => self.replace(Some(rect), &Content::Soup(soup)),
+            Edit::Fill(rect, soup) => self.replace(rect, &Content::Soup(soup)),
             Edit::Paint { cells, offset, alive } => self.paint(cells, offset, alive),
         }
     }

@@ -11,6 +11,7 @@ pub mod conformance;
 pub mod cpu;
 pub mod hashlife;
 pub mod memory;
+mod pace;
 pub mod plane;
 pub mod reference;
 pub mod simd;
@@ -71,6 +72,15 @@ pub trait Engine: Send {
 
     /// Returns when the work is done, on the device too. Callers stay responsive by asking for little at a time.
     fn advance(&mut self, generations: u64, aging: Aging) -> Result<()>;
+
+    /// Advances by `every` generations for each of `populations`, without ages, and puts the population there.
+    fn advance_counting(&mut self, every: u64, populations: &mut [u64]) -> Result<()> {
+        for population in populations {
+            self.advance(every, Aging::Skip)?;
+            *population = self.population()?;
+        }
+        Ok(())
+    }
 
     /// The memory that keeping ages would add.
     fn age_bytes(&self) -> u64;

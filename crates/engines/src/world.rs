@@ -44,6 +44,12 @@ pub trait World: Send {
     /// `odd` is the parity of the present generation.
     fn advance_some(&mut self, most: &BigUint, aging: Aging, odd: bool) -> Result<BigUint>;
 
+    /// Works for a moment towards `most` steps of `every` generations, without ages, and returns the population after
+    /// each step that it made. It makes none where that would be no faster than advancing and then counting.
+    fn advance_counting(&mut self, _every: u64, _most: u64, _odd: bool) -> Result<Vec<u64>> {
+        Ok(Vec::new())
+    }
+
     /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether it does.
     fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool>;
 

@@ -30,7 +30,8 @@ pub(super) fn read_with(
     chosen: Option<&Rule>,
     mut take: impl FnMut(&str, bool, &mut Scatter) -> Result<(), Fault>,
 ) -> Result<Pattern> {
-    let mut cells = Scatter::new(lines.allowance());
+    let allowance = lines.allowance();
+    let mut cells = Scatter::new(allowance.clone());
     let mut rule = FileRule::new(chosen);
     let mut notes = Notes::default();
     let mut in_comment = false;
@@ -40,7 +41,7 @@ pub(super) fn read_with(
         let (mark, text) = line.split_at_checked(2).unwrap_or((line, ""));
         match &*mark.to_ascii_uppercase() {
             _ if line.is_empty() || in_comment && continues => {}
-            "#R" => rule.set(text)?,
+            "#R" => rule.set(text).map(|()| allowance.extend_to_the_board_of(&rule.named))?,
             "#N" if text.is_empty() => rule.set("Life")?,
             "#D" | "#C" => notes.take_labelled(text.strip_prefix(' ').unwrap_or(text)),
             "#L" => {}

@@ -1,5 +1,6 @@
 //! A pattern as a file describes it.
 
+use crate::checkpoint::Checkpoint;
 use num_bigint::{BigInt, BigUint};
 use std::sync::Arc;
 use teem_core::board::{Cells, GridRule, Stored, Tree};
@@ -22,6 +23,8 @@ pub struct Pattern {
     pub notes: Notes,
     /// The seed of the soup that a checkpoint began as.
     pub seed: Option<u64>,
+    /// What else the file holds, if it is a checkpoint.
+    pub checkpoint: Option<Checkpoint>,
     /// The side of a board on which it has room to work, if that is known.
     pub room: u32,
 }

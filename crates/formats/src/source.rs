@@ -1,11 +1,13 @@
 //! From a file's bytes to its text, and how much a file of its size may stand for.
 
 use flate2::read::MultiGzDecoder;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, Read};
 use std::rc::Rc;
+use teem_core::board::{BoardCopy, GridRule};
 use teem_core::error::{Fault, Remedy};
 use teem_core::numbers::in_units;
+use teem_core::platform::memory::{Growth, SMALL_BYTES, available};
 
 /// The format must show within so many bytes.
 const HEAD_BYTES: u64 = 1 << 20;
@@ -14,17 +16,33 @@ const HEAD_BYTES: u64 = 1 << 20;
 #[derive(Clone)]
 pub(super) struct Allowance {
     stored_bytes: Rc<Cell<u64>>,
-    memory: u64,
+    memory: Rc<Cell<u64>>,
+    growth: Rc<RefCell<Growth>>,
 }
 
 impl Allowance {
     /// The memory that the cells may take.
     pub fn bytes(&self) -> u64 {
-        self.memory.max((128 << 20) + 64 * self.stored_bytes.get())
+        self.memory.get().max((128 << 20) + 64 * self.stored_bytes.get())
     }
 
+    /// A file that names a bounded board may fill it, however few bytes it needs for that, if the board could be run.
+    pub fn extend_to_the_board_of(&self, GridRule { rule, grid }: &GridRule) {
+        // Lists of cells and trees are looser than packed rows.
+        const LOOSENESS: u64 = 4;
+        let Some(grid) = grid.filter(|grid| !grid.is_endless()) else { return };
+        let packed = BoardCopy::most_bytes(grid.bounds(), rule.planes());
+        if packed > SMALL_BYTES && packed <= available() {
+            self.memory.update(|memory| memory.max(packed * LOOSENESS));
+        }
+    }
+
+    /// Hears how much the cells take so far.
     pub fn check_bytes(&self, bytes: u64) -> Result<(), Fault> {
-        if bytes <= self.bytes() { Ok(()) } else { Err(self.excess()) }
+        if bytes > self.bytes() {
+            return Err(self.excess());
+        }
+        self.growth.borrow_mut().check(bytes).map_err(|error| error.to_string().into())
     }
 
     pub fn excess(&self) -> Fault {
@@ -37,12 +55,15 @@ impl Allowance {
 
     /// On the plane, a block of 64 by 64 cells costs the same however few of them live.
     pub fn check_blocks(&self, blocks: u64) -> Result<(), Fault> {
-        self.check_bytes(blocks.saturating_sub(self.stored_bytes.get()).saturating_mul(512))
-            .map_err(|fault| Fault { cause: format!("is too large: {fault}"), ..fault })
+        if blocks.saturating_sub(self.stored_bytes.get()).saturating_mul(512) <= self.bytes() {
+            return Ok(());
+        }
+        let excess = self.excess();
+        Err(Fault { cause: format!("is too large: {excess}"), ..excess })
     }
 
     fn text_bytes(&self) -> u64 {
-        self.memory.saturating_mul(16).max((32 << 20) + 100 * self.stored_bytes.get())
+        self.memory.get().saturating_mul(16).max((32 << 20) + 100 * self.stored_bytes.get())
     }
 }
 
@@ -51,7 +72,11 @@ pub(super) fn decode<'a>(
     bytes: impl Read + 'a,
     memory: Option<u64>,
 ) -> io::Result<(String, impl Read + 'a, Allowance)> {
-    let allowance = Allowance { stored_bytes: Rc::default(), memory: memory.unwrap_or(0) };
+    let allowance = Allowance {
+        stored_bytes: Rc::default(),
+        memory: Rc::new(memory.unwrap_or(0).into()),
+        growth: Rc::new(Growth::of("reading on").into()),
+    };
     let (start, bytes) = peek(Counted(bytes, allowance.stored_bytes.clone()), 2)?;
     let bytes: Box<dyn Read> = match start[..] {
         [0x1f, 0x8b] => {

@@ -9,8 +9,10 @@ mod palette;
 mod picture;
 pub mod plot;
 pub mod sheet;
+mod shot;
 
 pub use camera::Camera;
 pub use film::{Film, FilmKind, HIGHEST_FPS, USUAL_FPS};
 pub use palette::{ColourTable, Palette};
 pub use picture::{ImageSize, write_png, write_png_rows};
+pub use shot::Shot;

@@ -1,8 +1,8 @@
-//! Frames as pixels and PNG files. Mirrors `shaders/present.wgsl`.
+//! The sizes of pictures, and PNG files.
 
-use super::{Camera, ColourTable, Palette};
+use super::Shot;
 use std::io::{self, Write};
-use teem_core::board::{Frame, Rect, Size};
+use teem_core::board::{Rect, Size};
 use teem_core::error::{Error, Result, quoted};
 
 /// The width and height of a picture, in pixels.
@@ -60,9 +60,9 @@ impl std::str::FromStr for ImageSize {
     }
 }
 
-/// Writes what `camera` sees of `frame`, a row at a time.
-pub fn write_png(out: impl Write, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()> {
-    write_png_with(out, camera.screen.map(|side| side as u32), |rows| write_rgb(rows, frame, camera, board, palette))
+/// Writes a row at a time.
+pub fn write_png(out: impl Write, shot: Shot<'_>) -> io::Result<()> {
+    write_png_with(out, shot.camera.screen.map(|side| side as u32), |rows| shot.write_rgb(rows))
 }
 
 /// Writes a PNG from batches of whole rows, top first, so that a large picture is never in memory.
@@ -94,44 +94,4 @@ fn write_png_with(
     write_rows(&mut rows)?;
     rows.finish()?;
     Ok(writer.finish()?)
-}
-
-pub(super) fn write_rgb(
-    out: &mut dyn Write,
-    frame: &Frame,
-    camera: &Camera,
-    board: Rect,
-    palette: Palette,
-) -> io::Result<()> {
-    let table = ColourTable::new(palette, frame.shading);
-    let colour = |block: Option<[u8; 2]>| {
-        let [r, g, b, _] = block.map_or(palette.surround(), |block| table.colour(block));
-        [r, g, b]
-    };
-    for_each_row(frame, camera, board, colour, |row| out.write_all(row.as_flattened()))
-}
-
-/// Makes each row of the screen from the block that each pixel shows, which is `None` beyond the board.
-pub(super) fn for_each_row<Pixel>(
-    frame: &Frame,
-    camera: &Camera,
-    board: Rect,
-    pixel: impl Fn(Option<[u8; 2]>) -> Pixel,
-    mut visit: impl FnMut(&[Pixel]) -> io::Result<()>,
-) -> io::Result<()> {
-    let shift = frame.view.shift;
-    let mut row = Vec::new();
-    let blocks_along = |axis: usize| {
-        (0..camera.screen[axis] as u32).map(move |pixel| camera.cell_at([f64::from(pixel) + 0.5; 2])[axis] >> shift)
-    };
-    let board = board.blocks(shift, shift);
-    let columns = blocks_along(0).collect::<Vec<_>>();
-    let mut last = None;
-    blocks_along(1).try_for_each(|y| {
-        if last.replace(y) != Some(y) {
-            row.clear();
-            row.extend(columns.iter().map(|&x| pixel(board.contains(x, y).then(|| frame.block(x, y)))));
-        }
-        visit(&row)
-    })
 }

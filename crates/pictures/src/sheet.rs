@@ -1,13 +1,12 @@
 //! A contact sheet: small pictures of boards, each with a few lines below it.
 
 use super::lettering::{font, shortened};
-use super::picture::{encode_png, write_rgb};
-use super::{Camera, ImageSize, Palette};
+use super::picture::encode_png;
+use super::{ImageSize, Palette, Shot};
 use plotters::prelude::*;
 use std::io;
 use std::path::Path;
-use teem_core::board::{Frame, Rect};
-use teem_core::error::Result;
+use teem_core::error::{Error, Result};
 use teem_core::platform::files::write_file;
 
 const TILE_SIDE: u32 = 256;
@@ -20,13 +19,14 @@ const TITLE_HEIGHT: u32 = 44;
 pub struct Tile(Vec<u8>);
 
 impl Tile {
+    pub const BYTES: u64 = 3 * (TILE_SIDE * TILE_SIDE) as u64;
     pub const SIZE: ImageSize = ImageSize::square(TILE_SIDE);
 
     /// The camera's screen is the size of a tile.
-    pub fn new(frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> Self {
-        let mut pixels = Vec::new();
-        write_rgb(&mut pixels, frame, camera, board, palette).expect("memory can be written");
-        Self(pixels)
+    pub fn new(shot: Shot<'_>) -> Result<Self> {
+        let mut pixels = Vec::with_capacity(Self::BYTES as usize);
+        shot.write_rgb(&mut pixels).map_err(|cause| Error::file("draw", "a tile", cause))?;
+        Ok(Self(pixels))
     }
 }
 

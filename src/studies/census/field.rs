@@ -1,28 +1,29 @@
 //! The host's copy of a board's occupied blocks, seen as if its joined edges were unrolled onto the plane.
 
-use super::isolation::{Cell, LONGEST_SIDE, MOST_CELLS, bounds_of};
+use super::isolation::{Cell, LONGEST_SIDE, MOST_CELLS};
 use crate::simulation::{Facts, Simulation};
-use std::collections::{HashMap, HashSet, VecDeque};
-use teem_core::board::{Bitmap, Grid, LEAF_LEVEL, Rect, Rows, Run, Shape, bit_range, state_of};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+use teem_core::board::{Bitmap, Edges, Grid, LEAF_LEVEL, Rect, Rows, Shape, bit_range, state_of};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::in_units;
 use teem_engines::memory::Budget;
 
-type Position = (i64, i64);
+pub(super) type Position = (i64, i64);
 
 /// Cells in reading order, counted from the corner of their bounds.
 pub(super) struct Group {
-    pub corner: Position,
+    pub bounds: Rect,
     pub cells: Vec<Cell>,
 }
 
 impl Group {
-    pub fn bounds(&self) -> Rect {
-        bounds_of(&self.cells).moved(self.corner.0, self.corner.1)
+    pub fn corner(&self) -> Position {
+        (self.bounds.left, self.bounds.top)
     }
 
     pub fn positions(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
-        self.cells.iter().map(|&Cell { x, y, .. }| (self.corner.0 + i64::from(x), self.corner.1 + i64::from(y)))
+        self.cells.iter().map(|&Cell { x, y, .. }| (self.bounds.left + i64::from(x), self.bounds.top + i64::from(y)))
     }
 }
 
@@ -32,7 +33,7 @@ pub(super) struct Field {
     bounds: Rect,
     planes: usize,
     /// For each occupied block of 64 by 64 cells, where its rows begin.
-    starts: HashMap<Position, usize>,
+    starts: FxHashMap<Position, usize>,
     /// Each block's planes, and then which of its cells have been seen.
     rows: Vec<Rows>,
     /// Most looks are at the same block as the last.
@@ -74,7 +75,7 @@ impl Field {
     fn new(facts: &Facts) -> Self {
         let grid = facts.grid;
         let planes = facts.rule.planes();
-        Self { grid, bounds: grid.bounds(), planes, starts: HashMap::new(), rows: Vec::new(), last: None.into() }
+        Self { grid, bounds: grid.bounds(), planes, starts: FxHashMap::default(), rows: Vec::new(), last: None.into() }
     }
 
     pub fn check(Facts { grid, rule, .. }: &Facts) -> Result<()> {
@@ -99,11 +100,10 @@ impl Field {
                 "the pattern is over 2^60 cells across, too wide for a census: take it at an earlier generation",
             ));
         }
-        tree.visit(Rect::PLANE, LEAF_LEVEL + 1, &mut |store, id, x, y| {
+        for (id, x, y) in tree.nodes(Rect::PLANE, LEAF_LEVEL + 1) {
             let start = field.start_or_add((x, y));
-            field.rows[start..].iter_mut().zip(store.block(id)).for_each(|(rows, plane)| *rows = plane);
-            true
-        });
+            field.rows[start..].iter_mut().zip(tree.store.block(id)).for_each(|(rows, plane)| *rows = plane);
+        }
         Ok(field)
     }
 
@@ -113,7 +113,7 @@ impl Field {
         let folded = rect.positions().filter_map(|(x, y)| fold(field.grid, x, y));
         let mut blocks: Vec<_> = folded.map(|(x, y)| (x & !63, y & !63)).collect();
         blocks.dedup();
-        for (x, y) in blocks.into_iter().collect::<HashSet<_>>() {
+        for (x, y) in blocks.into_iter().collect::<FxHashSet<_>>() {
             if let Some(block) = Rect::new(x, y, 64, 64).intersection(field.bounds) {
                 field.add(&simulation.board().read(block)?);
             }
@@ -184,81 +184,109 @@ impl Field {
         }
     }
 
-    fn for_each_occupied(&self, rect: Rect, mut visit: impl FnMut(Position)) {
-        if !self.bounds.encloses(rect) {
-            return rect.positions().filter(|&position| self.state(position) != 0).for_each(visit);
-        }
-        for left in (rect.left & !63..rect.right).step_by(64) {
-            let within = bit_range(rect.left - left, rect.right - left);
-            for y in rect.rows() {
-                let bits = self.start((left, y)).map_or(0, |start| self.rows[start][(y & 63) as usize]);
-                for run in Run::in_word((left, y, bits & within)) {
-                    (run.x..run.x + run.length).for_each(|x| visit((x, y)));
-                }
+    /// The words of a rectangle that lies on the board, in the blocks that have cells: as the position of the word,
+    /// where its block begins, and which of its bits are in the rectangle.
+    fn words_in(&self, rect: Rect, mut visit: impl FnMut(Position, usize, u64)) {
+        for (column, row) in rect.blocks(6, 6).positions() {
+            let (left, top) = (64 * column, 64 * row);
+            if let Some(start) = self.start((left, top)) {
+                let within = bit_range(rect.left - left, rect.right - left);
+                (rect.top.max(top)..rect.bottom.min(top + 64)).for_each(|y| visit((left, y), start, within));
             }
+        }
+    }
+
+    /// Those that have been seen too, if `seen_too`.
+    fn for_each_occupied(&self, rect: Rect, seen_too: bool, mut visit: impl FnMut(Position)) {
+        let on_the_board = rect.intersection(self.bounds);
+        if let Some(inside) = on_the_board {
+            self.words_in(inside, |(left, y), start, within| {
+                let row = (y & 63) as usize;
+                let hidden = if seen_too { 0 } else { self.rows[start + self.planes][row] };
+                let mut bits = self.rows[start][row] & within & !hidden;
+                while bits != 0 {
+                    visit((left + i64::from(bits.trailing_zeros()), y));
+                    bits &= bits - 1;
+                }
+            });
+        }
+        if on_the_board != Some(rect) && self.grid.edges == Edges::Wrap {
+            let beyond = rect.positions().filter(|&(x, y)| !self.bounds.contains(x, y));
+            beyond.filter(|&at| self.state(at) != 0 && (seen_too || !self.is_seen(at))).for_each(visit);
         }
     }
 
     pub fn occupied_in(&self, rect: Rect) -> Vec<Position> {
         let mut positions = Vec::new();
-        self.for_each_occupied(rect, |position| positions.push(position));
+        self.for_each_occupied(rect, true, |position| positions.push(position));
         positions
     }
 
-    /// The cells that are linked to `seed` by shared neighbours, unless they are too many or meet themselves round the board.
-    pub fn group_at(&self, seed: Position) -> Option<Group> {
+    /// The cells that are linked to `seed` by shared neighbours. If they are too many, or meet themselves round the
+    /// board, the error lists some of them.
+    pub fn group_at(&self, seed: Position) -> Result<Group, Vec<Position>> {
         let mut positions = vec![seed];
+        let mut met = FxHashSet::with_capacity_and_hasher(48, Default::default());
+        met.insert(seed);
+        let mut bounds = Rect::new(seed.0, seed.1, 1, 1);
         let mut searched = 0;
         while let Some(&(x, y)) = positions.get(searched) {
-            if positions.len() > MOST_CELLS || (x - seed.0).abs().max((y - seed.1).abs()) >= LONGEST_SIDE {
-                return None;
+            bounds = bounds.union(Rect::new(x, y, 1, 1));
+            if positions.len() > MOST_CELLS || !could_be_an_object(bounds) {
+                return Err(positions);
             }
-            self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), |near| {
-                // The search runs backwards, since a neighbour was most likely added recently.
-                if !positions.iter().rev().any(|&known| known == near) {
-                    positions.push(near);
-                }
+            self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), true, |near| {
+                positions.extend(met.insert(near).then_some(near))
             });
             searched += 1;
-        }
-        self.group_of(&positions)
-    }
-
-    pub fn joined(&self, groups: &[Group]) -> Option<Group> {
-        self.group_of(&groups.iter().flat_map(Group::positions).collect::<Vec<_>>())
-    }
-
-    fn group_of(&self, positions: &[Position]) -> Option<Group> {
-        let bounds = positions.iter().map(|&(x, y)| Rect::new(x, y, 1, 1)).reduce(Rect::union)?;
-        let distinct = || positions.iter().map(|&(x, y)| fold(self.grid, x, y)).collect::<HashSet<_>>().len();
-        if bounds.width().max(bounds.height()) > LONGEST_SIDE
-            || !self.bounds.encloses(bounds) && distinct() < positions.len()
-        {
-            return None;
         }
         let cell = |&(x, y): &Position| Cell {
             y: (y - bounds.top) as i16,
             x: (x - bounds.left) as i16,
             state: self.state((x, y)),
         };
-        let mut cells: Vec<_> = positions.iter().map(cell).collect();
-        cells.sort_unstable();
-        Some(Group { corner: (bounds.left, bounds.top), cells })
+        self.group_of(bounds, positions.iter().map(cell).collect()).ok_or(positions)
     }
 
-    /// Marks a group of any size.
-    pub fn mark_group_seen(&mut self, seed: Position) {
+    /// `bounds` are those of all the groups.
+    pub fn joined<'a>(&self, groups: impl Iterator<Item = &'a Group>, bounds: Rect) -> Option<Group> {
+        let mut cells = Vec::new();
+        for group in groups {
+            let dx = (group.bounds.left - bounds.left) as i16;
+            let dy = (group.bounds.top - bounds.top) as i16;
+            cells.extend(group.cells.iter().map(|cell| Cell { x: cell.x + dx, y: cell.y + dy, state: cell.state }));
+        }
+        self.group_of(bounds, cells)
+    }
+
+    /// `None` if it has some cell of the board twice.
+    fn group_of(&self, bounds: Rect, mut cells: Vec<Cell>) -> Option<Group> {
+        cells.sort_unstable_by_key(|cell| (cell.y as u32) << 16 | cell.x as u32);
+        let group = Group { bounds, cells };
+        let distinct = || group.positions().map(|(x, y)| fold(self.grid, x, y)).collect::<FxHashSet<_>>().len();
+        (self.bounds.encloses(bounds) || distinct() == group.cells.len()).then_some(group)
+    }
+
+    /// Marks a group of any size. `None` if `go_on` stops it.
+    pub fn mark_group_seen(&mut self, seed: Position, go_on: &dyn Fn() -> bool) -> Option<()> {
+        const CELLS_BETWEEN_QUESTIONS: u64 = 1 << 16;
         self.mark_seen(seed);
         let mut unsearched = VecDeque::from([seed]);
         let mut near = Vec::new();
+        let mut searched = 0u64;
         while let Some((x, y)) = unsearched.pop_front() {
-            self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), |position| near.push(position));
+            self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), false, |position| near.push(position));
             for (x, y) in near.drain(..) {
-                if !self.is_seen((x, y)) {
-                    self.mark_seen((x, y));
-                    unsearched.extend(fold(self.grid, x, y));
-                }
+                self.mark_seen((x, y));
+                unsearched.extend(if self.bounds.contains(x, y) { Some((x, y)) } else { fold(self.grid, x, y) });
             }
+            searched += 1;
+            (!searched.is_multiple_of(CELLS_BETWEEN_QUESTIONS) || go_on()).then_some(())?;
         }
+        Some(())
     }
+}
+
+pub(super) fn could_be_an_object(bounds: Rect) -> bool {
+    bounds.width().max(bounds.height()) <= LONGEST_SIDE
 }

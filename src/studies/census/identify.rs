@@ -3,7 +3,7 @@
 use super::apgcode::Encoder;
 use super::isolation::{Cell, Isolator, bounds_of};
 use super::separate;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use teem_core::board::Rect;
 use teem_core::rule::Rule;
@@ -22,7 +22,7 @@ pub(super) struct Identifier {
     neighbours: Vec<(i16, i16)>,
     /// The parity of the board's generation.
     odd: bool,
-    known: HashMap<Vec<Cell>, Option<Rc<[Object]>>>,
+    known: FxHashMap<Vec<Cell>, Option<Rc<[Object]>>>,
     known_cells: usize,
 }
 
@@ -31,13 +31,13 @@ impl Identifier {
         let places = (0..9).filter(|place| rule.neighbourhood().mask() >> (8 - place) & 1 == 1);
         let neighbours: Vec<_> = places.map(|place: i16| (place % 3 - 1, place / 3 - 1)).collect();
         let encoder = Encoder::new(rule, &neighbours);
-        Self { isolator: Isolator::new(rule), encoder, neighbours, odd, known: HashMap::new(), known_cells: 0 }
+        Self { isolator: Isolator::new(rule), encoder, neighbours, odd, known: FxHashMap::default(), known_cells: 0 }
     }
 
     /// `None` unless the cells are all still lifes, oscillators and spaceships.
     pub fn objects_in(&mut self, cells: &[Cell]) -> Option<Rc<[Object]>> {
         // A chaotic board rarely has the same group twice, so the cache is limited.
-        const MOST_KNOWN_CELLS: usize = 1 << 24;
+        const MOST_KNOWN_CELLS: usize = 1 << 22;
         if let Some(objects) = self.known.get(cells) {
             return objects.clone();
         }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 use teem_core::board::{Rect, state_of};
-use teem_core::rule::circuit::{Gates, add_three};
-use teem_core::rule::diagram::Slots;
-use teem_core::rule::{CompiledRule, RowPair, Rule};
+use teem_core::rule::circuit::{Circuit, Gates, add_three};
+use teem_core::rule::diagram::{Diagram, Slots};
+use teem_core::rule::{CompiledRule, Kernel, Rule};
 
 /// The limits of an object.
 pub(super) const LONGEST_SIDE: i64 = 100;
@@ -54,24 +54,27 @@ struct Patch {
     rows: Range<usize>,
     odd: bool,
     live: [u128; SIDE],
-    /// For each row, its planes after the first.
-    upper: Vec<u128>,
+    /// The planes after the first.
+    upper: Vec<[u128; SIDE]>,
     /// Where the cells' origin lies.
     origin: [i16; 2],
 }
 
 impl Patch {
-    fn upper_in(&self, row: usize) -> &[u128] {
-        let planes = self.upper.len() / SIDE;
-        &self.upper[row * planes..][..planes]
-    }
-
     fn occupied(&self, row: usize) -> u128 {
-        self.upper_in(row).iter().fold(self.live[row], |occupied, plane| occupied | plane)
+        self.upper.iter().fold(self.live[row], |occupied, plane| occupied | plane[row])
     }
 
-    fn population(&self) -> usize {
-        self.rows.clone().map(|row| self.occupied(row).count_ones() as usize).sum()
+    /// A quick test that is passed wherever the same cells lie.
+    fn may_match(&self, other: &Self) -> bool {
+        let from_its_first_cell = |patch: &Self, row: usize| {
+            let cells = patch.occupied(row);
+            cells.unbounded_shr(cells.trailing_zeros())
+        };
+        let mut rows = self.rows.clone().zip(other.rows.clone());
+        self.odd == other.odd
+            && self.rows.len() == other.rows.len()
+            && rows.all(|(own, others)| from_its_first_cell(self, own) == from_its_first_cell(other, others))
     }
 
     fn cells(&self) -> Vec<Cell> {
@@ -81,7 +84,7 @@ impl Patch {
             while left != 0 {
                 let column = left.trailing_zeros();
                 left &= left - 1;
-                let upper = self.upper_in(row).iter().map(|plane| plane >> column & 1 == 1);
+                let upper = self.upper.iter().map(|plane| plane[row] >> column & 1 == 1);
                 let state = state_of([true].into_iter().chain(upper));
                 cells.push(Cell { y: row as i16 - self.origin[1], x: column as i16 - self.origin[0], state });
             }
@@ -119,11 +122,11 @@ impl Isolator {
         };
         for period in 1..=LONGEST_PERIOD {
             self.step(&mut patch)?;
-            if patch.odd == start.odd && patch.population() == cells.len() && shape(&patch.cells()) == shape(cells) {
+            if patch.may_match(&start) && shape(&patch.cells()) == shape(cells) {
                 let mut patch = start;
                 let later = (0..period).map(|_| self.step(&mut patch).map(|()| patch.cells()));
                 return [Some(cells.to_vec())].into_iter().chain(later).collect();
-            } else if patch.rows.is_empty() || patch == milestone {
+            } else if patch.rows.is_empty() || patch.may_match(&milestone) && patch == milestone {
                 return None;
             } else if period.is_multiple_of(8) {
                 milestone.clone_from(&patch);
@@ -141,7 +144,7 @@ impl Isolator {
             rows: top as usize..(top + bounds.height()) as usize,
             odd: odd && self.compiled.alternates(),
             live: [0; SIDE],
-            upper: vec![0; SIDE * planes],
+            upper: vec![[0; SIDE]; planes],
             origin: [(left - bounds.left) as i16, (top - bounds.top) as i16],
         };
         for cell in cells {
@@ -149,7 +152,7 @@ impl Isolator {
             let row = (cell.y + patch.origin[1]) as usize;
             patch.live[row] |= if cell.state == 1 { bit } else { 0 };
             for plane in (0..planes).filter(|plane| (cell.state - 1) >> plane & 1 == 1) {
-                patch.upper[row * planes + plane] |= bit;
+                patch.upper[plane][row] |= bit;
             }
         }
         Some(patch)
@@ -163,22 +166,58 @@ impl Isolator {
         }
         (patch.rows.start >= 2 && patch.rows.end + 3 <= SIDE).then_some(())?;
         let reach = patch.rows.start - 1..patch.rows.end + 1;
-        let planes = self.compiled.planes - 1;
-        let mut above = 0;
-        for top in reach.clone().step_by(2) {
-            let rows = [above, patch.live[top], patch.live[top + 1], patch.live[top + 2]];
-            let cells = rows.map(|row| [row << 1, row, row >> 1]);
-            let sums = cells.map(|[west, centre, east]| add_three(Wide, west, centre, east));
-            let pair = RowPair { gates: Wide, live: [rows[1], rows[2]], sums, cells, slots: &mut self.slots };
-            let upper = patch.upper[top * planes..][..2 * planes].split_at_mut(planes);
-            let next = self.compiled.step_pair(patch.odd, pair, upper.into());
-            ((next[0] | next[1]) & EDGE == 0).then_some(())?;
-            patch.live[top..top + 2].copy_from_slice(&next);
-            above = rows[2];
+        // Only dying cells need to know what was alive.
+        let before = (!patch.upper.is_empty()).then(|| Box::new(patch.live));
+        let kernel = Rows { live: &mut patch.live, rows: reach.clone(), slots: &mut self.slots };
+        self.compiled.apply(Wide, patch.odd, kernel);
+        if let Some(before) = before {
+            let mut upper: Vec<_> = patch.upper.iter_mut().map(|plane| &mut plane[..]).collect();
+            self.compiled.decay(Wide, &before[..], &mut patch.live, &mut upper, reach.clone());
         }
+        (patch.live[reach.clone()].iter().fold(0, |any, row| any | row) & EDGE == 0).then_some(())?;
         let mut occupied = reach.filter(|&row| patch.occupied(row) != 0);
         patch.rows = occupied.next().map_or(0..0, |first| first..occupied.next_back().unwrap_or(first) + 1);
         patch.odd ^= self.compiled.alternates();
         Some(())
+    }
+}
+
+/// One generation of some rows, in place. It may take one more row, to have pairs.
+struct Rows<'a> {
+    live: &'a mut [u128; SIDE],
+    rows: Range<usize>,
+    slots: &'a mut Slots<u128>,
+}
+
+fn with_neighbours(row: u128) -> [u128; 3] {
+    [row << 1, row, row >> 1]
+}
+
+impl Kernel<Wide> for Rows<'_> {
+    type Output = ();
+
+    fn with_sums<C: Circuit<Wide>>(self, circuit: C) {
+        let sum = |row: u128| {
+            let [west, centre, east] = with_neighbours(row);
+            add_three(Wide, west, centre, east)
+        };
+        let mut above = [sum(0), sum(self.live[self.rows.start])];
+        for top in self.rows.step_by(2) {
+            let below = [sum(self.live[top + 1]), sum(self.live[top + 2])];
+            let pair = [self.live[top], self.live[top + 1]];
+            let next = circuit.next_pair(Wide, [above[0], above[1], below[0], below[1]], pair);
+            self.live[top..top + 2].copy_from_slice(&next);
+            above = below;
+        }
+    }
+
+    fn with_diagram(self, diagram: &Diagram) {
+        let mut above = 0;
+        for top in self.rows.step_by(2) {
+            let cells = [above, self.live[top], self.live[top + 1], self.live[top + 2]].map(with_neighbours);
+            above = self.live[top + 1];
+            let next = diagram.apply(Wide, self.slots, |row, column| [cells[row][column], cells[row + 1][column]]);
+            self.live[top..top + 2].copy_from_slice(&next);
+        }
     }
 }

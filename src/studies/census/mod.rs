@@ -9,6 +9,7 @@ mod field;
 mod identify;
 mod isolation;
 mod names;
+mod neighbours;
 mod scan;
 mod separate;
 #[cfg(test)]

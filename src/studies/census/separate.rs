@@ -4,7 +4,6 @@
 //! islands and two objects. An aircraft carrier is two islands and one object, since neither lasts alone.
 
 use super::isolation::{Cell, Isolator};
-use std::collections::HashMap;
 
 /// Every way to share out this many islands can be tried.
 const MOST_ENTANGLED: usize = 12;
@@ -62,10 +61,11 @@ pub(super) fn touching(cells: &[Cell], neighbours: &[(i16, i16)]) -> Vec<Vec<Cel
 
 /// A number for each cell of each generation, which is the same throughout an island.
 fn islands(history: &[Vec<Cell>], neighbours: &[(i16, i16)], is_cycle: bool) -> Vec<Vec<usize>> {
-    let places =
-        history.iter().enumerate().flat_map(|(time, cells)| cells.iter().map(move |cell| (time, cell.x, cell.y)));
-    let numbers: HashMap<_, _> = places.clone().zip(0..).collect();
-    let mut parents: Vec<usize> = (0..numbers.len()).collect();
+    let counts = history.iter().scan(0, |count, cells| Some(std::mem::replace(count, *count + cells.len())));
+    // Cells are numbered through all the generations.
+    let firsts: Vec<_> = counts.collect();
+    let count: usize = history.iter().map(Vec::len).sum();
+    let mut parents: Vec<usize> = (0..count).collect();
     fn root(parents: &mut [usize], mut number: usize) -> usize {
         while parents[number] != number {
             parents[number] = parents[parents[number]];
@@ -77,15 +77,28 @@ fn islands(history: &[Vec<Cell>], neighbours: &[(i16, i16)], is_cycle: bool) -> 
         let [a, b] = [a, b].map(|number| root(&mut parents, number));
         parents[a.max(b)] = a.min(b);
     };
-    for (number, (time, x, y)) in places.enumerate() {
-        let near =
-            neighbours.iter().chain(&[(0, 0)]).flat_map(|(dx, dy)| [time, time + 1].map(|time| (time, x + dx, y + dy)));
-        near.filter_map(|place| numbers.get(&place)).for_each(|&other| join(number, other));
-        if is_cycle && time == 0 {
-            join(number, numbers.len() - history[0].len() + number);
+    let touch = |a: Cell, b: Cell| (a.x, a.y) == (b.x, b.y) || neighbours.contains(&(b.x - a.x, b.y - a.y));
+    for (time, cells) in history.iter().enumerate() {
+        for (other_time, others) in history.iter().enumerate().skip(time).take(2) {
+            for dy in -1..=1 {
+                // Both lists are in reading order, so one pass along each finds the cells that are `dy` rows apart.
+                let mut skipped = 0;
+                for (index, &cell) in cells.iter().enumerate() {
+                    let is_before = |other: &Cell| (other.y, other.x) < (cell.y + dy, cell.x - 1);
+                    skipped += others[skipped..].iter().take_while(|other| is_before(other)).count();
+                    let near =
+                        others[skipped..].iter().take_while(|other| (other.y, other.x) <= (cell.y + dy, cell.x + 1));
+                    for (other, _) in (skipped..).zip(near).filter(|(_, other)| touch(cell, **other)) {
+                        join(firsts[time] + index, firsts[other_time] + other);
+                    }
+                }
+            }
         }
     }
-    let mut roots = (0..numbers.len()).map(|number| root(&mut parents, number));
+    if is_cycle {
+        (0..history[0].len()).for_each(|number| join(number, count - history[0].len() + number));
+    }
+    let mut roots = (0..count).map(|number| root(&mut parents, number));
     history.iter().map(|cells| roots.by_ref().take(cells.len()).collect()).collect()
 }
 

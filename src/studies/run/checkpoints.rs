@@ -1,34 +1,66 @@
 //! Saving a run from time to time, so that it can go on after it is killed.
 
 use crate::simulation::Simulation;
+use crate::studies::copies::Copies;
 use num_bigint::BigUint;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+use teem_core::board::Content;
+use teem_core::error::Result;
+use teem_core::platform::files::write_file;
+use teem_formats::checkpoint::{self, record::RunRecord};
 
 #[derive(Clone)]
 pub(crate) struct CheckpointSchedule {
     pub path: PathBuf,
     /// From the end of one save to the start of the next.
     pub interval: Duration,
+    /// Whether to go on from the file, if there is one.
+    pub resumes: bool,
 }
 
-impl CheckpointSchedule {
-    /// Has the simulation save itself on its way to `goal`. A save that fails is a warning, and the run goes on.
-    pub(super) fn attach(self, simulation: &mut Simulation, goal: BigUint) {
-        let mut saved = simulation.generation().clone();
-        let mut since = Instant::now();
-        let mut last_failure = None;
-        simulation.after_each_slice = Some(Box::new(move |simulation| {
-            // The search for a repeat also goes back, and a little past its goal.
-            if since.elapsed() >= self.interval && saved < *simulation.generation() && *simulation.generation() < goal {
-                let failure = simulation.save(&self.path).err().map(|failure| failure.to_string());
-                if let Some(failure) = failure.as_ref().filter(|_| failure != last_failure) {
-                    log::warn!("{failure}; the run goes on, and any earlier checkpoint is kept");
-                }
-                saved = simulation.generation().clone();
-                since = Instant::now();
-                last_failure = failure;
-            }
-        }));
+pub(super) struct Checkpoints {
+    schedule: CheckpointSchedule,
+    last_save: Instant,
+    last_failure: Option<String>,
+}
+
+impl Checkpoints {
+    pub fn new(schedule: CheckpointSchedule) -> Self {
+        Self { schedule, last_save: Instant::now(), last_failure: None }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.last_save.elapsed() >= self.schedule.interval
+    }
+
+    /// A save on the way that fails is a warning, and the run goes on.
+    pub fn note_save(&mut self, saved: Result<()>) {
+        let failure = saved.err().map(|failure| failure.to_string());
+        if let Some(failure) = failure.as_ref().filter(|_| failure != self.last_failure) {
+            log::warn!("{failure}; the run goes on, and any earlier checkpoint is kept");
+        }
+        self.last_save = Instant::now();
+        self.last_failure = failure;
+    }
+
+    /// The checkpoint's own generation is `front`. If the simulation is elsewhere, that is one more of its copies.
+    pub fn save(&self, simulation: &mut Simulation, front: &BigUint, copies: &Copies, record: RunRecord) -> Result<()> {
+        let present = simulation.generation().clone();
+        // The record says which soup the run began as.
+        let stored = copies.within(..).filter(|(_, content)| !matches!(content, Content::Soup(_)));
+        let others = stored.map(|(generation, _)| generation).chain(copies.get(&present).is_none().then_some(&present));
+        let others: Vec<_> = others.filter(|&generation| generation != front).collect();
+        let header = simulation.checkpoint_header(front).with_run(record, others.iter().copied());
+        let grid = simulation.facts().grid;
+        let planes = simulation.rule().planes();
+        write_file(&self.schedule.path, |out| {
+            checkpoint::write(out, &header, |out| {
+                [front].into_iter().chain(others).try_for_each(|generation| match copies.get(generation) {
+                    Some(content) if *generation != present => checkpoint::write_content(out, content, grid, planes),
+                    _ => simulation.write_board(out),
+                })
+            })
+        })
     }
 }

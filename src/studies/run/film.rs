@@ -1,13 +1,93 @@
-//! Filming a run.
+//! Filming a run. A film has the first generation, each later multiple of the interval, and the last.
 
-use super::recorders::Recorder;
+use super::Watch;
 use super::target::Target;
-use crate::simulation::{Framing, Simulation};
+use crate::simulation::{FileKind, Framing, Simulation};
+use num_bigint::BigUint;
 use teem_core::board::{Grid, Rect};
-use teem_core::error::Result;
+use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_core::numbers::grouped;
+use teem_core::platform::memory::check_room;
 use teem_pictures::{Camera, Film, FilmKind, ImageSize, Palette};
 
-pub(super) struct FilmRecorder {
+/// Fails if a film of every one of so many generations is more likely a forgotten interval than a wish.
+pub(super) fn check_length(generations: BigUint) -> Result<()> {
+    const MOST_UNASKED_FRAMES: u32 = 10_000;
+    if generations <= MOST_UNASKED_FRAMES.into() {
+        return Ok(());
+    }
+    let error = Error::invalid(format!("the film would have {} frames", grouped(generations + 1u8)));
+    Err(error.with(Remedy::Change(Setting::Interval)))
+}
+
+/// All of a run's films. One that fails is reported at once and dropped, so that it costs neither the run nor the others.
+pub(super) struct Films<'a> {
+    watch: Watch<'a>,
+    every: BigUint,
+    recorders: Vec<FilmRecorder>,
+    latest: Option<BigUint>,
+}
+
+impl<'a> Films<'a> {
+    pub fn none(watch: Watch<'a>) -> Self {
+        Self { watch, every: 1u8.into(), recorders: Vec::new(), latest: None }
+    }
+
+    /// Starts those of the `targets` that are films.
+    pub fn start(
+        targets: &[Target],
+        every: BigUint,
+        grid: Grid,
+        framing: Framing,
+        fps: u8,
+        watch: Watch<'a>,
+    ) -> Result<Self> {
+        let mut recorders = Vec::new();
+        for target in targets {
+            if let FileKind::Film(kind) = target.kind {
+                recorders.push(FilmRecorder::start(target.clone(), kind, grid, framing, fps)?);
+            }
+        }
+        Ok(Self { watch, every, recorders, latest: None })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.recorders.is_empty()
+    }
+
+    /// The generation of the next frame on the way to `end`.
+    pub fn next_after(&self, generation: &BigUint, end: &BigUint) -> BigUint {
+        if self.is_empty() { end.clone() } else { ((generation / &self.every + 1u8) * &self.every).min(end.clone()) }
+    }
+
+    /// Adds the present generation, unless that has been done.
+    pub fn record(&mut self, simulation: &mut Simulation) {
+        if self.latest.as_ref().is_none_or(|latest| latest < simulation.generation()) {
+            self.latest = Some(simulation.generation().clone());
+            self.recorders
+                .retain_mut(|recorder| recorder.record(simulation).map_err(|error| self.watch.fail(error)).is_ok());
+        }
+    }
+
+    /// Films from the present generation to `end`, or until the run is stopped.
+    pub fn record_to(&mut self, simulation: &mut Simulation, end: &BigUint) -> Result<()> {
+        self.record(simulation);
+        while !self.is_empty() && simulation.generation() < end && self.watch.go_on(simulation.generation()) {
+            let now = simulation.generation().clone();
+            simulation.advance_while(&(self.next_after(&now, end) - &now), |done| self.watch.go_on(&(&now + done)))?;
+            self.record(simulation);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) {
+        for FilmRecorder { target, film, .. } in self.recorders {
+            target.write(|out| film.finish(out)).unwrap_or_else(|error| self.watch.fail(error));
+        }
+    }
+}
+
+struct FilmRecorder {
     target: Target,
     film: Box<dyn Film>,
     palette: Palette,
@@ -19,15 +99,26 @@ pub(super) struct FilmRecorder {
 }
 
 impl FilmRecorder {
-    pub fn start(target: Target, kind: FilmKind, grid: Grid, framing: Framing, fps: u8) -> Result<Self> {
+    fn start(target: Target, kind: FilmKind, grid: Grid, framing: Framing, fps: u8) -> Result<Self> {
         let board = framing.region.unwrap_or(grid.bounds());
         let draws_back = grid.is_endless() && framing.region.is_none();
         let size = framing
             .size
             .unwrap_or_else(|| if draws_back { ImageSize::FOR_A_FILM_OF_THE_PLANE } else { ImageSize::suiting(board) });
+        check_room(format_args!("a {size} frame of a film"), kind.frame_bytes(size))
+            .map_err(|error| error.with(Remedy::Change(Setting::ImageSize)))?;
         let film = kind.start(size, fps, target.path.as_deref()).map_err(|cause| target.error(cause))?;
         let camera = Camera::fitting(board, size.screen());
         Ok(Self { target, film, palette: framing.palette, board, camera, draws_back, covered: None })
+    }
+
+    fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if self.draws_back {
+            let cells = simulation.board().extent()?.map(|extent| simulation.facts().grid.across(extent.clamped()));
+            self.keep_in_view(cells.or(self.covered).unwrap_or(Rect::new(0, 0, 1, 1)));
+        }
+        let shot = simulation.shot(self.camera, self.board, self.palette)?;
+        self.film.add(shot).map_err(|cause| self.target.error(cause))
     }
 
     fn keep_in_view(&mut self, cells: Rect) {
@@ -42,21 +133,5 @@ impl FilmRecorder {
             // A power of two keeps the cells even, and leaves them room to grow.
             self.camera.scale = (self.camera.scale / 1.25).log2().floor().exp2().min(LARGEST_CELL);
         }
-    }
-}
-
-impl Recorder for FilmRecorder {
-    fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
-        if self.draws_back {
-            let cells = simulation.board().extent()?.map(|extent| simulation.facts().grid.across(extent.clamped()));
-            self.keep_in_view(cells.or(self.covered).unwrap_or(Rect::new(0, 0, 1, 1)));
-        }
-        let frame = simulation.frame(self.camera.view(self.board, 0.0))?;
-        self.film.add(&frame, &self.camera, self.board, self.palette).map_err(|cause| self.target.error(cause))
-    }
-
-    fn finish(self: Box<Self>) -> Result<()> {
-        let Self { target, film, .. } = *self;
-        target.write(|out| film.finish(out))
     }
 }

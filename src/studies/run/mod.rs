@@ -2,40 +2,56 @@
 
 mod checkpoints;
 mod film;
-mod recorders;
+mod progress;
 mod series;
+mod series_file;
+mod series_plot;
+mod start;
 mod target;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use checkpoints::CheckpointSchedule;
 pub(crate) use target::Target;
 
+use super::Outcome;
 use super::census::{Census, Sample};
-use super::{Outcome, until_stable};
-use crate::engine::choice::Resources;
-use crate::simulation::{Facts, FileKind, Framing, Simulation, Snapshot};
-use film::FilmRecorder;
+use super::copies::Copies;
+use crate::simulation::{Facts, FileKind, Framing, Setup, Simulation};
+use checkpoints::Checkpoints;
+use film::Films;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use recorders::{Recorder, Recorders};
-use series::SeriesRecorder;
+use progress::Progress;
+use series::Series;
+use start::Start;
+use std::cell::OnceCell;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use teem_core::board::{BoardCopy, Summary};
 use teem_core::error::{Error, ErrorKind, Remedy, Result, Setting};
 use teem_core::numbers::grouped;
 use teem_core::platform::files::is_same_file;
+use teem_core::platform::memory::check_room_beside;
+use teem_engines::EngineKind;
 
 /// The most that a picture spends on ages unless the user allows more. Boards that need more have
 /// many cells to a pixel, where age tells little.
 const AGE_BYTES: u64 = 300 << 20;
 
-/// A longer film is more likely a forgotten interval than a wish.
-const MOST_UNASKED_FRAMES: u32 = 10_000;
+/// The copies of its board that a search holds at once, beside a pattern's first.
+const COPIES_FOR_A_SEARCH: u64 = 3;
+
+/// A run that has been stopped still gets its census, if that is done within this time.
+const CENSUS_GRACE: Duration = Duration::from_millis(500);
 
 /// What a front end wants done with a board.
 pub(crate) struct Run {
-    /// The generation to stop at.
-    pub goal: BigUint,
+    pub goal: Goal,
     pub until_stable: bool,
     pub census: bool,
+    /// The pattern's file.
+    pub input: Option<PathBuf>,
     /// Files of the final board, and films of the run.
     pub outputs: Vec<Target>,
     pub framing: Framing,
@@ -46,123 +62,272 @@ pub(crate) struct Run {
     pub checkpoints: Option<CheckpointSchedule>,
 }
 
+/// Where a run stops.
+pub(crate) enum Goal {
+    At(BigUint),
+    /// So many generations after the board that is asked for, even if the run is resumed from a later one.
+    After(BigUint),
+}
+
 /// How a front end follows a run.
 pub(crate) trait Observer {
-    /// Hears some ten times a second of the generation, and the share of the run that is done. `false` stops the run,
-    /// which then still writes its outputs.
+    /// Hears some ten times a second of the generation, and the share of the run that is done, once there is a board.
+    /// `false` stops the run, which then still writes its outputs.
     fn go_on(&self, generation: &BigUint, share: f64) -> bool;
 
     /// Hears of a failure that cost one output, or cut the run short. The rest of the work is still done.
     fn fail(&self, error: Error);
 }
 
+/// The observer, with the generations that its shares lie between.
+#[derive(Clone, Copy)]
+struct Watch<'a> {
+    observer: &'a dyn Observer,
+    first: &'a BigUint,
+    goal: &'a BigUint,
+}
+
+impl Watch<'_> {
+    fn go_on(self, generation: &BigUint) -> bool {
+        let done = generation.clamp(self.first, self.goal) - self.first;
+        let millionths = done * 1_000_000u32 / (self.goal - self.first + 1u8);
+        self.observer.go_on(generation, millionths.to_f64().unwrap_or(0.0) / 1e6)
+    }
+
+    fn fail(self, error: Error) {
+        self.observer.fail(error);
+    }
+}
+
 pub(crate) struct Finished {
+    /// Its board may have gone back since the summary, to make a film.
     pub simulation: Simulation,
+    pub summary: Summary,
     /// How many were made.
     pub generations: BigUint,
     pub outcome: Option<Outcome>,
+    /// Whether the outcome may have begun before its `since`, which is the earliest generation that the run had.
+    pub may_be_earlier: bool,
     /// `None` also if it was stopped, or failed.
     pub census: Option<Census>,
 }
 
 impl Run {
     /// An error means that the run could not start, or that its board was lost.
-    pub fn make(mut self, start: Snapshot, resources: &Resources, observer: &dyn Observer) -> Result<Finished> {
-        let first = start.facts.generation.clone();
-        self.check(&start.facts)?;
-        let generations = &self.goal - &first;
+    pub fn make(self, setup: Setup, observer: &dyn Observer) -> Result<Finished> {
+        self.check_files()?;
+        let resources = setup.resources.clone();
+        let mut start = Start::find(setup, self.input.as_deref(), self.checkpoints.as_ref())?;
+        let first = &start.first.clone();
+        let goal = &match &self.goal {
+            Goal::At(goal) => goal.clone(),
+            Goal::After(generations) => first + generations,
+        };
+        let begun = start.board.facts.generation.clone();
+        let film_start = start.record.film.take().map_or(first.clone(), |film| film.first);
+        self.check(&start.board.facts, &film_start, goal)?;
+
+        let mut simulation = Simulation::new(&start.board, &resources, (goal - &begun).to_f64())?;
         let shows_ages = |target: &Target| matches!(target.kind, FileKind::Png | FileKind::Film(_));
-        let wants_ages = start.facts.rule.states() == 2 && self.outputs.iter().any(shows_ages);
-        let mut recorders = Recorders::new(self.start_recorders(&start.facts)?, self.every.take(), observer)?;
-        let mut simulation = Simulation::new(&start, resources, generations.to_f64())?;
+        let wants_ages = simulation.rule().states() == 2 && self.outputs.iter().any(shows_ages);
         if wants_ages && !simulation.keep_ages_within(resources.memory.or(Some(AGE_BYTES)))? {
             log::warn!("the picture shows density alone: for ages too, allow 9 bits of memory a cell");
         }
-        if let Some(schedule) = self.checkpoints.take() {
-            // It is saved first, since a job that is being stopped may have little time.
-            self.outputs.insert(0, Target { path: Some(schedule.path.clone()), kind: FileKind::Checkpoint });
-            schedule.attach(&mut simulation, self.goal.clone());
-        }
-        // Only the search comes back to the start. Otherwise its memory, or the disk under an old checkpoint, is freed.
-        let start = Some(start).filter(|_| self.until_stable);
+        self.check_room_for_copies(&simulation)?;
+        let watch = Watch { observer, first, goal };
+        // From here on a stop has something to save.
+        watch.go_on(&begun);
+        let grid = simulation.facts().grid;
+        let every = self.every.clone().unwrap_or(1u8.into());
+        let mut films = Films::start(&self.outputs, every.clone(), grid, self.framing, self.fps, watch)?;
+        let mut series = Series::open(&self.series, every, grid, watch)?;
+        series.begin(&mut simulation, &start.board, &start.record)?;
 
-        let go_on = |generation: &BigUint| {
-            let millionths = (generation - &first) * 1_000_000u32 / (&generations + 1u8);
-            observer.go_on(generation, millionths.to_f64().unwrap_or(0.0) / 1e6)
+        // A search goes back and forth, and a resumed run has lost its first frames. Their films take a run of their own.
+        let is_filmed_later = !films.is_empty() && (self.until_stable || film_start != begun);
+        let may_be_filmed_again = is_filmed_later || !films.is_empty() && self.checkpoints.is_some();
+        let mut later_films = Films::none(watch);
+        if is_filmed_later {
+            std::mem::swap(&mut films, &mut later_films);
+        }
+        // With a later goal, what lay past the old one is made again, so that the series sees it.
+        if *goal > begun {
+            start.copies.drop_after(&begun);
+        }
+        let search = self.until_stable.then(|| start.search(goal));
+        let Start { copies, record, board, .. } = start;
+        drop(board);
+        let mut progress = Progress {
+            watch,
+            simulation,
+            copies,
+            front: begun.clone(),
+            origin: record.origin,
+            search,
+            series,
+            checkpoints: self.checkpoints.clone().map(Checkpoints::new),
+            film_start: may_be_filmed_again.then_some(film_start.clone()),
+            lead_in: None,
         };
-        recorders.record(&mut simulation);
-        let advanced = match start {
-            Some(start) => settle(&mut simulation, &start, &self.goal, &mut recorders, &go_on).map(Some),
-            None => recorders.advance_to(&mut simulation, &self.goal, &go_on).map(|()| None),
-        };
-        let outcome = match advanced {
-            Err(error) if leaves_a_board(&error, &simulation) => {
-                observer
-                    .fail(error.in_context(format_args!("stopped at generation {}", grouped(simulation.generation()))));
-                None
-            }
-            outcome => outcome?,
-        };
+        let ending = advance(&mut progress, &mut films)?;
 
-        for target in &self.outputs {
-            target.save(&mut simulation, self.framing).unwrap_or_else(|error| observer.fail(error));
+        let Progress { mut simulation, mut copies, search, series, .. } = progress;
+        copies.thin(&Vec::from_iter(is_filmed_later.then(|| film_start.clone())));
+        self.save_outputs(&mut simulation, series, watch);
+        films.record(&mut simulation);
+        films.finish();
+        let summary = simulation.summary()?;
+        let census = self.census.then(|| take_census(&mut simulation, watch)).flatten();
+        if is_filmed_later {
+            let is_complete = matches!(ending, Ending::Complete(_));
+            self.film_again(later_films, &mut simulation, &copies, &film_start, is_complete, watch);
         }
-        recorders.finish(&mut simulation);
-        let mut census = None;
-        if self.census {
-            // A run that was stopped still gets its census.
-            let last = simulation.generation().clone();
-            let was_stopped = !go_on(&last);
-            match Sample::of(&mut simulation) {
-                Ok(sample) => census = sample.census(&|| was_stopped || go_on(&last)),
-                Err(error) => observer.fail(error),
+        let outcome = match ending {
+            Ending::Complete(outcome) => Some(outcome),
+            Ending::Stopped => Some(Outcome::Running),
+            Ending::Failed => None,
+        };
+        let outcome = outcome.filter(|_| self.until_stable);
+        let may_be_earlier = search
+            .zip(outcome.as_ref().and_then(Outcome::since))
+            .is_some_and(|(search, since)| !search.can_tell(since));
+        let generations = (&summary.generation).max(&begun) - &begun;
+        Ok(Finished { simulation, summary, generations, outcome, may_be_earlier, census })
+    }
+
+    fn has_film(&self) -> bool {
+        self.outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)))
+    }
+
+    /// Refuses names that would overwrite each other, or cannot be written.
+    fn check_files(&self) -> Result<()> {
+        let checkpoint = self.checkpoints.as_ref().map(|schedule| &schedule.path);
+        for series in &self.series {
+            let mut outputs = self.outputs.iter().filter_map(|target| target.path.as_ref()).chain(checkpoint);
+            if self.input.as_ref().is_some_and(|input| is_same_file(series, input)) {
+                let error = Error::invalid(format!("the series {} would overwrite the pattern", series.display()));
+                return Err(error.with(Remedy::Change(Setting::Series)));
+            } else if outputs.any(|output| is_same_file(series, output)) {
+                return Err(Error::invalid("a series and an output name the same file"));
             }
+            series::check_name(series)?;
         }
-        Ok(Finished { generations: simulation.generation() - first, simulation, outcome, census })
+        if let (Some(schedule), Some(input), Goal::After(_)) = (&self.checkpoints, &self.input, &self.goal)
+            && schedule.resumes
+            && is_same_file(input, &schedule.path)
+        {
+            let cause = "a run that resumes its own pattern would count its generations from a later one each time";
+            return Err(Error::invalid(cause).with(Remedy::Change(Setting::Goal)));
+        }
+        Ok(())
     }
 
     /// Refuses now what would fail or disappoint after a long run.
-    fn check(&self, facts: &Facts) -> Result<()> {
-        if self.goal < facts.generation {
-            let [first, goal] = [&facts.generation, &self.goal].map(grouped);
+    fn check(&self, facts: &Facts, film_start: &BigUint, goal: &BigUint) -> Result<()> {
+        if *goal < facts.generation {
+            let [first, goal] = [&facts.generation, goal].map(grouped);
             return Err(Error::invalid(format!("the board is already at generation {first}, past the goal of {goal}"))
                 .with(Remedy::Change(Setting::Goal)));
         }
         if self.census {
             Sample::check(facts)?;
         }
-        let generations = &self.goal - &facts.generation;
-        let has_film = self.outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)));
-        if has_film && self.every.is_none() && !self.until_stable && generations > MOST_UNASKED_FRAMES.into() {
-            let error = Error::invalid(format!("the film would have {} frames", grouped(generations + 1u8)));
-            return Err(error.with(Remedy::Change(Setting::Interval)));
+        // How long a search's film is shows only at its end.
+        if self.has_film() && self.every.is_none() && !self.until_stable {
+            film::check_length(goal - film_start.min(goal))?;
         }
-        for target in &self.outputs {
+        if self.every.is_some() && !self.has_film() && self.series.is_empty() {
+            return Err(Error::invalid("an interval spaces out a film or a series, and there is none")
+                .with(Remedy::Drop(&[Setting::Interval])));
+        }
+        self.outputs.iter().try_for_each(|target| {
             target.kind.check(facts)?;
-            self.framing.check(target.kind, facts.grid)?;
-            if let Some(path) = &target.path
-                && self.series.iter().any(|series| is_same_file(series, path))
-            {
-                return Err(Error::invalid("a series and an output name the same file"));
-            }
-        }
-        Ok(())
+            self.framing.check(target.kind, facts.grid)
+        })
     }
 
-    /// Takes the films out of the outputs.
-    fn start_recorders(&mut self, facts: &Facts) -> Result<Vec<Box<dyn Recorder>>> {
-        let mut recorders: Vec<Box<dyn Recorder>> = Vec::new();
-        for target in std::mem::take(&mut self.outputs) {
-            match target.kind {
-                FileKind::Film(kind) => {
-                    recorders.push(Box::new(FilmRecorder::start(target, kind, facts.grid, self.framing, self.fps)?));
-                }
-                _ => self.outputs.push(target),
-            }
+    /// The size of an endless board's copies is not known beforehand, so each is checked when it is made.
+    fn check_room_for_copies(&self, simulation: &Simulation) -> Result<()> {
+        let Facts { grid, rule, .. } = simulation.facts();
+        let has_lead_in = simulation.keeps_ages() && (self.until_stable || self.checkpoints.is_some());
+        let copies = u64::from(self.until_stable) * COPIES_FOR_A_SEARCH + u64::from(has_lead_in);
+        if grid.is_endless() {
+            return Ok(());
         }
-        recorders.extend(SeriesRecorder::start(std::mem::take(&mut self.series), facts)?);
-        Ok(recorders)
+        let bytes = BoardCopy::most_bytes(grid.bounds(), rule.planes());
+        let untouched = if simulation.engine() == EngineKind::Gpu { 0 } else { bytes };
+        let what = format_args!("keeping copies of a {} board for this run", grid.size);
+        check_room_beside(what, copies * bytes, untouched).map_err(|error| error.with(Remedy::SmallerBoard))
     }
+
+    /// The cells come first, then the series, then the pictures: a job that is being stopped may have little time.
+    fn save_outputs(&self, simulation: &mut Simulation, series: Series<'_>, watch: Watch<'_>) {
+        let save = |simulation: &mut Simulation, is_due: fn(FileKind) -> bool| {
+            for target in self.outputs.iter().filter(|target| is_due(target.kind)) {
+                target.save(simulation, self.framing).unwrap_or_else(|error| watch.fail(error));
+            }
+        };
+        save(simulation, FileKind::is_pattern);
+        save(simulation, |kind| kind == FileKind::Npy);
+        series.finish(simulation).unwrap_or_else(|error| watch.fail(error));
+        save(simulation, |kind| kind == FileKind::Png);
+    }
+
+    /// Runs from `first` to the present generation again, for the films.
+    fn film_again(
+        &self,
+        mut films: Films<'_>,
+        simulation: &mut Simulation,
+        copies: &Copies,
+        first: &BigUint,
+        is_complete: bool,
+        watch: Watch<'_>,
+    ) {
+        let end = simulation.generation().clone();
+        if !is_complete || !watch.go_on(&end) {
+            log::warn!("there is no film: this run's is made once the run has ended");
+            return;
+        }
+        let mut film = || {
+            if self.every.is_none() {
+                film::check_length(&end - first.min(&end))?;
+            }
+            if *first < end {
+                copies.restore(simulation, first)?;
+            }
+            films.record_to(simulation, &end)
+        };
+        match film() {
+            Ok(()) => films.finish(),
+            Err(error) => watch.fail(error),
+        }
+    }
+}
+
+enum Ending {
+    Complete(Outcome),
+    Stopped,
+    /// The observer has heard why.
+    Failed,
+}
+
+/// Leaves the board at the run's front, and saves the last checkpoint.
+fn advance(progress: &mut Progress<'_>, films: &mut Films<'_>) -> Result<Ending> {
+    let ending = match progress.run(films) {
+        Ok(Some(outcome)) => Ending::Complete(outcome),
+        Ok(None) => Ending::Stopped,
+        Err(error) if leaves_a_board(&error, &progress.simulation) => {
+            progress.watch.fail(error.in_context(format_args!("stopped at generation {}", grouped(&progress.front))));
+            progress.restore_front()?;
+            Ending::Failed
+        }
+        Err(error) => return Err(error),
+    };
+    progress.save().unwrap_or_else(|error| progress.watch.fail(error));
+    if *progress.simulation.generation() != progress.front {
+        progress.restore_front()?;
+    }
+    Ok(ending)
 }
 
 /// Running out of memory leaves a whole generation, which is worth saving. So does a GPU that fails on the plane.
@@ -170,23 +335,9 @@ fn leaves_a_board(error: &Error, simulation: &Simulation) -> bool {
     error.kind() == ErrorKind::Memory || error.kind() == ErrorKind::Device && simulation.facts().grid.is_endless()
 }
 
-/// Runs until the board is stable, or else to `goal`.
-fn settle(
-    simulation: &mut Simulation,
-    start: &Snapshot,
-    goal: &BigUint,
-    recorders: &mut Recorders<'_>,
-    go_on: &dyn Fn(&BigUint) -> bool,
-) -> Result<Outcome> {
-    let first = &start.facts.generation;
-    // The search counts in 64 bits. Any further generations are simply run.
-    let limit = (goal - first).to_u64().unwrap_or(u64::MAX).min(1 << 62);
-    let outcome = until_stable(simulation, start, limit, &mut |done| go_on(&(first + done)))?;
-    // The search goes back and forth, so recorders take a run of their own.
-    if !recorders.is_empty() && go_on(first) {
-        simulation.restore(start)?;
-    }
-    let end = outcome.since().unwrap_or(goal);
-    recorders.advance_to(simulation, end, go_on)?;
-    Ok(if simulation.generation() == end { outcome } else { Outcome::Running })
+fn take_census(simulation: &mut Simulation, watch: Watch<'_>) -> Option<Census> {
+    let generation = simulation.generation().clone();
+    let stopped_at = OnceCell::new();
+    let go_on = || watch.go_on(&generation) || stopped_at.get_or_init(Instant::now).elapsed() < CENSUS_GRACE;
+    Sample::of(simulation).map_err(|error| watch.fail(error)).ok()?.census(&go_on)
 }

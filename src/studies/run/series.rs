@@ -1,64 +1,233 @@
-//! Recording a run's population, to any number of files.
+//! Recording a run's population, to any number of files. One that fails is reported at once and dropped, so that it
+//! costs neither the run nor the others.
+//!
+//! A series has the first generation, each later multiple of the interval, and the last. That last row is no part of
+//! what a checkpoint records, so a run that goes on drops it again.
 
-use super::recorders::Recorder;
-use crate::simulation::{Facts, Simulation};
-use crate::studies::series::{SeriesFile, SeriesPlot};
-use std::path::PathBuf;
+use super::Watch;
+use super::series_file::{SeriesFile, density, write_row};
+use super::series_plot::SeriesPlot;
+use crate::simulation::{Simulation, Snapshot};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::fmt::Display;
+use std::io;
+use std::path::{Path, PathBuf};
+use teem_core::board::Grid;
 use teem_core::error::{Error, Result};
-use teem_core::platform::files::check_writable;
+use teem_core::platform::files::{check_writable, is_same_file};
+use teem_formats::checkpoint::record::{PlotRecord, RunRecord, SeriesRecord};
 use teem_pictures::plot::PlotKind;
 
-/// All of a run's series, which share each count.
-pub(super) struct SeriesRecorder(Vec<(PathBuf, Sink)>);
-
-enum Sink {
-    /// It is opened once the board exists, so that a run that cannot start leaves an old file alone.
-    Rows(Option<SeriesFile>),
-    Plot(PlotKind, SeriesPlot),
-}
-
-impl SeriesRecorder {
-    /// Fails now, before a long run, if a file cannot be written.
-    pub fn start(mut paths: Vec<PathBuf>, facts: &Facts) -> Result<Option<Box<dyn Recorder>>> {
-        let sink = |path: PathBuf| {
-            let sink = match PlotKind::of(&path) {
-                Some(kind) => Sink::Plot(kind, SeriesPlot::new(facts)),
-                None if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv")) => Sink::Rows(None),
-                None => {
-                    return Err(Error::invalid(format!(
-                        "the series {} must end in .csv, .png or .svg",
-                        path.display()
-                    )));
-                }
-            };
-            check_writable(&path)?;
-            Ok((path, sink))
-        };
-        paths.sort();
-        paths.dedup();
-        let sinks: Vec<_> = paths.into_iter().map(sink).collect::<Result<_>>()?;
-        Ok(if sinks.is_empty() { None } else { Some(Box::new(Self(sinks))) })
+/// Fails now, before a long run, if a series cannot be written there.
+pub(super) fn check_name(path: &Path) -> Result<()> {
+    let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
+    if !is_csv && PlotKind::of(path).is_none() {
+        return Err(Error::invalid(format!("the series {} must end in .csv, .png or .svg", path.display())));
     }
+    check_writable(path)
 }
 
-impl Recorder for SeriesRecorder {
-    fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
-        let population = simulation.population()?;
-        let facts = simulation.facts();
-        self.0.iter_mut().try_for_each(|(path, sink)| match sink {
-            Sink::Rows(file) => {
-                let opened = file.take().map_or_else(|| SeriesFile::open(path, facts), Ok);
-                let added = opened.and_then(|opened| file.insert(opened).add(facts, &population));
-                added.map_err(|cause| Error::file("write", &*path, cause))
+pub(super) struct Series<'a> {
+    watch: Watch<'a>,
+    grid: Grid,
+    every: BigUint,
+    files: Vec<SeriesFile>,
+    /// The rows that are not written yet.
+    rows: String,
+    plots: Vec<(PathBuf, PlotKind)>,
+    plot: SeriesPlot,
+}
+
+impl<'a> Series<'a> {
+    /// It changes no file. It fails if another run has one of them.
+    pub fn open(paths: &[PathBuf], every: BigUint, grid: Grid, watch: Watch<'a>) -> Result<Self> {
+        let plot = SeriesPlot(PlotRecord::default());
+        let mut series = Self { watch, grid, every, files: Vec::new(), rows: String::new(), plots: Vec::new(), plot };
+        for (index, path) in paths.iter().enumerate() {
+            match PlotKind::of(path) {
+                _ if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) => {}
+                Some(kind) => series.plots.push((path.clone(), kind)),
+                None => series.files.push(SeriesFile::open(path.clone(), grid)?),
             }
-            Sink::Plot(_, plot) => plot.add(&facts.generation, &population),
-        })
+        }
+        Ok(series)
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
-        self.0.into_iter().try_for_each(|(path, sink)| match sink {
-            Sink::Rows(_) => Ok(()),
-            Sink::Plot(kind, plot) => plot.into_plot().save(&path, kind),
-        })
+    /// Takes over the rows that are this run's, and records the first generation where that is needed.
+    /// The simulation is at `start`.
+    pub fn begin(&mut self, simulation: &mut Simulation, start: &Snapshot, saved: &RunRecord) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        let watch = self.watch;
+        let grid = self.grid;
+        let generation = &start.facts.generation;
+        let population = simulation.population()?;
+        self.for_each_file(|file| {
+            let is_recorded = take_over_recorded_rows(file, &saved.series)?;
+            if !is_recorded && generation.bits() > 0 {
+                take_over_unrecorded_rows(file, simulation, start, watch)?;
+            }
+            file.cut()?;
+            if !is_recorded {
+                let mut row = String::new();
+                write_row(&mut row, generation, &population, grid);
+                file.add(&row, generation)?;
+            }
+            Ok(())
+        });
+        match &saved.plot {
+            Some(plot) => self.plot = SeriesPlot(plot.clone()),
+            None => self.add_point(generation, &population),
+        }
+        // A check of the rows may have failed half way.
+        if simulation.generation() == generation { Ok(()) } else { simulation.restore(start) }
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.plots.is_empty()
+    }
+
+    /// The next generation that is recorded, if any is.
+    pub fn next_after(&self, generation: &BigUint) -> Option<BigUint> {
+        (!self.is_empty()).then(|| (generation / &self.every + 1u8) * &self.every)
+    }
+
+    pub fn record_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
+        if !self.is_empty() && simulation.generation() % &self.every == BigUint::ZERO {
+            let population = simulation.population()?;
+            self.add(simulation.generation(), &population);
+            self.write_rows(simulation.generation());
+        }
+        Ok(())
+    }
+
+    /// Makes and records many rows in one call to the engine, no further than `stop`, and says whether it could.
+    pub fn advance_recording(&mut self, simulation: &mut Simulation, stop: &BigUint) -> Result<bool> {
+        let (Some(now), Some(every)) = (simulation.generation().to_u64(), self.every.to_u64()) else {
+            return Ok(false);
+        };
+        let rows = (stop.to_u64().unwrap_or(u64::MAX) - now) / every;
+        if self.is_empty() || rows == 0 || !now.is_multiple_of(every) {
+            return Ok(false);
+        }
+        let populations = simulation.advance_counting(every, rows)?;
+        for (row, population) in (1..).zip(&populations) {
+            self.add(&(now + row * every), population);
+        }
+        if !populations.is_empty() {
+            self.write_rows(simulation.generation());
+        }
+        Ok(!populations.is_empty())
+    }
+
+    /// Puts what has been recorded on the disk, and describes it for a checkpoint.
+    pub fn save(&mut self) -> (Vec<SeriesRecord>, Option<PlotRecord>) {
+        self.for_each_file(SeriesFile::sync);
+        let files = self.files.iter().filter_map(|file| file.own.record()).collect();
+        (files, (!self.plots.is_empty()).then(|| self.plot.0.clone()))
+    }
+
+    /// Disowns the rows after `last`. They stay in the files for now, since the last checkpoint still counts on them.
+    pub fn rewind(&mut self, last: &BigUint) {
+        self.for_each_file(|file| {
+            if file.own.last.as_ref().is_some_and(|latest| latest > last) {
+                file.own = file.scan(&(last + 1u8))?.prefix;
+            }
+            Ok(())
+        });
+        self.plot.rewind(last.to_f64().unwrap_or(f64::INFINITY));
+    }
+
+    /// Ends each series with the present generation.
+    pub fn finish(mut self, simulation: &mut Simulation) -> Result<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
+        let population = simulation.population()?;
+        let generation = simulation.generation();
+        self.add(generation, &population);
+        let row = std::mem::take(&mut self.rows);
+        self.for_each_file(|file| {
+            file.cut()?;
+            if file.own.last.as_ref() == Some(generation) { Ok(()) } else { file.add(&row, generation) }
+        });
+        let plot = self.plot.into_plot(simulation.facts());
+        let failures = self.plots.iter().filter_map(|(path, kind)| plot.save(path, *kind).err());
+        failures.for_each(|failure| self.watch.fail(failure));
+        Ok(())
+    }
+
+    fn add<N: Display + ToPrimitive>(&mut self, generation: &N, population: &N) {
+        if !self.files.is_empty() {
+            write_row(&mut self.rows, generation, population, self.grid);
+        }
+        self.add_point(generation, population);
+    }
+
+    fn add_point<N: ToPrimitive>(&mut self, generation: &N, population: &N) {
+        if self.plots.is_empty() {
+            return;
+        }
+        let number = |number: &N| number.to_f64().unwrap_or(f64::INFINITY);
+        let value = density(population, self.grid).unwrap_or(number(population));
+        if let Err(error) = self.plot.add(number(generation), value) {
+            self.watch.fail(error);
+            self.plots.clear();
+        }
+    }
+
+    fn write_rows(&mut self, last: &BigUint) {
+        let rows = std::mem::take(&mut self.rows);
+        self.for_each_file(|file| file.add(&rows, last));
+    }
+
+    fn for_each_file(&mut self, mut work: impl FnMut(&mut SeriesFile) -> io::Result<()>) {
+        self.files.retain_mut(|file| work(file).map_err(|cause| self.watch.fail(file.error(cause))).is_ok());
+    }
+}
+
+/// Says whether the file begins with the very rows that one of the checkpoint's files had.
+fn take_over_recorded_rows(file: &mut SeriesFile, records: &[SeriesRecord]) -> io::Result<bool> {
+    for record in records {
+        let prefix = file.scan(&(&record.last + 1u8))?.prefix;
+        if prefix.record().as_ref() == Some(record) {
+            file.own = prefix;
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// With no record to go by, the earlier rows are taken over if the run gives the row that follows them.
+/// Otherwise they may be another run's, and are kept in a file of their own.
+fn take_over_unrecorded_rows(
+    file: &mut SeriesFile,
+    simulation: &mut Simulation,
+    start: &Snapshot,
+    watch: Watch<'_>,
+) -> io::Result<()> {
+    let first = &start.facts.generation;
+    let scan = file.scan(first)?;
+    if file.is_empty()? || scan.prefix.last.is_none() && scan.next_row.is_some() {
+        return Ok(());
+    }
+    if let Some((generation, population)) = scan.next_row.filter(|(generation, _)| generation <= watch.goal) {
+        simulation.advance_while(&(&generation - first), |_| watch.go_on(first))?;
+        let belongs = *simulation.generation() == generation && simulation.population()? == population;
+        if generation != *first {
+            simulation.restore(start)?;
+        }
+        if belongs {
+            file.own = scan.prefix;
+            return Ok(());
+        }
+    }
+    let aside = file.copy_aside()?;
+    let [path, aside] = [&file.path, &aside].map(|path| path.display());
+    log::warn!(
+        "nothing shows that the rows of {path} are this run's, so they are now in {aside}, and it starts afresh"
+    );
+    Ok(())
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::{check_writable, write_file, write_standard_output};
 
+#[derive(Clone)]
 pub(crate) struct Target {
     /// `None` is standard output.
     pub path: Option<PathBuf>,

@@ -4,15 +4,19 @@
 //! generation. It is believed only if the real pattern still matches it once every two parts that move
 //! differently have drawn apart for good, and matches it again a whole period of all the parts later.
 
+use crate::simulation::Simulation;
 use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 use std::collections::{HashMap, HashSet};
 use teem_core::board::{Cells, Rect, Tree};
 use teem_core::error::Result;
-use teem_core::rule::Rule;
+use teem_core::platform::memory::{available, check_room};
 use teem_engines::hashlife::HashLife;
 use teem_engines::simd::SimdLevel;
 
 const MOST_CELLS: u64 = 2_000_000;
+/// What a cell takes while the cells are sorted into clusters.
+const BYTES_A_CELL: u64 = 64;
 const WIDEST: i64 = 1 << 50;
 const MOST_SHIPS: usize = 10_000;
 const LARGEST_SHIP: usize = 200;
@@ -24,6 +28,8 @@ const COMMON_PERIOD: u64 = 120;
 /// Small ash is also tried for every period up to this.
 const LONGEST_ASH_PERIOD: u64 = 256;
 pub(super) const SMALL_ASH: usize = 20_000;
+
+type GoOn<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Cells that come back after `phases.len()` generations, moved by `drift`.
 #[derive(Clone)]
@@ -63,25 +69,20 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// The model of `tree`, if it provably holds from now on.
-    /// Running out of memory proves nothing, like any other failure to settle.
-    pub fn of(tree: Tree, rule: &Rule, most_bytes: u64) -> Option<Self> {
-        Self::prove(HashLife::new(tree, rule, SimdLevel::best(), most_bytes), rule, most_bytes).ok()?
-    }
-
-    fn prove(mut whole: HashLife, rule: &Rule, most_bytes: u64) -> Result<Option<Self>> {
+    /// The model of the present board, if it provably holds from now on. `None` too if `go_on` stops the proof.
+    pub fn of(simulation: &mut Simulation, go_on: GoOn<'_>) -> Result<Option<Self>> {
+        let population = simulation.population()?.to_u64().filter(|&population| population <= MOST_CELLS);
+        let Some(population) = population else { return Ok(None) };
+        check_room("a model of the pattern", population * BYTES_A_CELL)?;
+        let tree = simulation.board().to_tree()?;
+        let most_bytes = simulation.spare_bytes().min(available() / 2);
+        let hashlife = |tree| HashLife::new(tree, simulation.rule(), SimdLevel::best(), most_bytes);
+        let mut whole = hashlife(tree);
         let origin = whole.tree.move_to_origin();
         let bounds = whole.tree.extent().and_then(|extent| extent.near());
         let Some(bounds) = bounds.filter(|rect| rect.width().max(rect.height()) < WIDEST) else { return Ok(None) };
-        if whole.tree.population() > MOST_CELLS.into() {
-            return Ok(None);
-        }
         let cells = whole.tree.cells(bounds, usize::MAX).unwrap_or_default();
-        let Some(model) =
-            Self::guess(&cells, &mut HashLife::new(Tree::default(), rule, SimdLevel::best(), most_bytes))?
-        else {
-            return Ok(None);
-        };
+        let Some(model) = Self::guess(&cells, &mut hashlife(Tree::default()), go_on)? else { return Ok(None) };
         // By then even slow spaceships have crossed all that lay in their way.
         let far = (64 * (bounds.width().max(bounds.height()) as u64 + 32)).next_power_of_two();
         let all_periods = model
@@ -92,8 +93,7 @@ impl Model {
             return Ok(None);
         }
         for (step, generation) in [(far, far as i64), (all_periods as u64, far as i64 + all_periods)] {
-            whole.advance(step)?;
-            if !whole.tree.matches(&model.after(generation)) {
+            if !whole.advance_while(step, go_on)? || !whole.tree.matches(&model.after(generation)) {
                 return Ok(None);
             }
         }
@@ -116,18 +116,22 @@ impl Model {
         tree
     }
 
-    fn guess(cells: &Cells, bench: &mut HashLife) -> Result<Option<Self>> {
+    fn guess(cells: &Cells, bench: &mut HashLife, go_on: GoOn<'_>) -> Result<Option<Self>> {
         let mut ships = Vec::new();
         let mut ash = Vec::new();
         let mut known = HashMap::new();
-        for cluster in clusters(cells) {
+        let Some(clusters) = clusters(cells, go_on) else { return Ok(None) };
+        for cluster in clusters {
             let offset = cluster.iter().fold([i64::MAX; 2], |[left, top], &(x, y)| [left.min(x), top.min(y)]);
             let ship = match cluster.len() {
                 3..=LARGEST_SHIP => {
                     let mut shape: Vec<_> = cluster.iter().map(|&(x, y)| (x - offset[0], y - offset[1])).collect();
                     shape.sort_unstable();
                     if !known.contains_key(&shape) {
-                        let part = recurring(shape.iter().copied().collect(), LONGEST_SHIP_PERIOD, bench)?;
+                        let part = recurring(shape.iter().copied().collect(), LONGEST_SHIP_PERIOD, bench, go_on)?;
+                        if !go_on() {
+                            return Ok(None);
+                        }
                         known.insert(shape.clone(), part.filter(|part| part.drift != [0; 2]));
                     }
                     known[&shape].clone()
@@ -149,12 +153,11 @@ impl Model {
         if !is_small {
             load(bench, &ash);
             let before = bench.tree.compacted();
-            bench.advance(COMMON_PERIOD)?;
-            if !bench.tree.matches(&before) {
+            if !bench.advance_while(COMMON_PERIOD, go_on)? || !bench.tree.matches(&before) {
                 return Ok(None);
             }
         }
-        let ash = recurring(ash, LONGEST_ASH_PERIOD, bench)?.filter(|ash| ash.drift == [0; 2]);
+        let ash = recurring(ash, LONGEST_ASH_PERIOD, bench, go_on)?.filter(|ash| ash.drift == [0; 2]);
         Ok(ash.map(|ash| Self { parts: [ash].into_iter().chain(ships).collect(), origin: Default::default() }))
     }
 
@@ -182,12 +185,14 @@ fn load(bench: &mut HashLife, cells: &Cells) {
 }
 
 /// The cells as a part, if left alone they come back within `longest` generations.
-fn recurring(cells: Cells, longest: u64, bench: &mut HashLife) -> Result<Option<Part>> {
+fn recurring(cells: Cells, longest: u64, bench: &mut HashLife, go_on: GoOn<'_>) -> Result<Option<Part>> {
     load(bench, &cells);
     let from = cells.bounds().unwrap_or_default();
     let mut phases = vec![cells];
     for _ in 0..longest {
-        bench.advance(1)?;
+        if !(go_on() && bench.advance_while(1, go_on)?) {
+            break;
+        }
         let cells = bench.tree.cells(Rect::PLANE, usize::MAX).unwrap_or_default();
         let to = cells.bounds().unwrap_or_default();
         let drift = [to.left - from.left, to.top - from.top];
@@ -199,16 +204,26 @@ fn recurring(cells: Cells, longest: u64, bench: &mut HashLife) -> Result<Option<
     Ok(None)
 }
 
-/// Groups of cells that are within two of each other, and so share a neighbour.
-fn clusters(cells: &Cells) -> impl Iterator<Item = Vec<(i64, i64)>> {
+/// Groups of cells that are within two of each other, and so share a neighbour. `None` if `go_on` stops it.
+fn clusters(cells: &Cells, go_on: GoOn<'_>) -> Option<Vec<Vec<(i64, i64)>>> {
+    const CELLS_BETWEEN_QUESTIONS: usize = 1 << 14;
     let mut ungrouped: HashSet<_> = cells.positions().collect();
-    cells.positions().filter_map(move |first| {
-        let mut cluster = vec![ungrouped.take(&first)?];
+    let mut clusters = Vec::new();
+    let mut searched_in_all = 0usize;
+    for first in cells.positions() {
+        let mut cluster = Vec::from_iter(ungrouped.take(&first));
         let mut searched = 0;
         while let Some(&(x, y)) = cluster.get(searched) {
             cluster.extend(Rect::new(x - 2, y - 2, 5, 5).positions().filter(|near| ungrouped.remove(near)));
             searched += 1;
+            searched_in_all += 1;
+            if searched_in_all.is_multiple_of(CELLS_BETWEEN_QUESTIONS) && !go_on() {
+                return None;
+            }
         }
-        Some(cluster)
-    })
+        if !cluster.is_empty() {
+            clusters.push(cluster);
+        }
+    }
+    Some(clusters)
 }

@@ -3,13 +3,16 @@
 use std::str::FromStr;
 use teem_core::error::{Error, Result, quoted};
 use teem_core::numbers::{grouped, parse_count, parse_density};
+use teem_core::platform::memory::check_room;
 
-/// Every row is kept in memory, at some 100 bytes each.
+/// Every row is kept in memory.
 const MOST_RUNS: u64 = 10_000_000;
 
 pub(super) fn check_count(runs: u128) -> Result<()> {
+    // The lists of seeds and densities are copied as they are put together.
+    const BYTES_TO_LIST_A_RUN: u64 = 32;
     if runs <= MOST_RUNS.into() {
-        return Ok(());
+        return check_room(format_args!("listing {} runs", grouped(runs)), runs as u64 * BYTES_TO_LIST_A_RUN);
     }
     let runs = grouped(runs);
     let most = grouped(MOST_RUNS);

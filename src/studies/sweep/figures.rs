@@ -10,7 +10,7 @@ use teem_engines::Engine;
 use teem_engines::reference::Reference;
 use teem_pictures::plot::{Curve, Panel, Plot, Point};
 use teem_pictures::sheet::{Sheet, Tile};
-use teem_pictures::{Camera, Palette};
+use teem_pictures::{Camera, Palette, Shot};
 
 /// The rule, with its board too if the sweep has several.
 fn label(sweep: &Sweep, Universe { rule, grid, name }: &Universe) -> String {
@@ -80,20 +80,24 @@ impl Atlas {
         Ok(Self { palette, shown })
     }
 
+    /// Each tile is held twice: alone, and on the sheet with its margins.
+    pub fn size_in_bytes(&self) -> u64 {
+        self.shown.len() as u64 * Tile::BYTES * 5 / 2
+    }
+
     pub fn shows(&self, number: usize) -> bool {
         self.shown.binary_search(&number).is_ok()
     }
 
     pub(super) fn portrait(&self, simulation: &mut Simulation) -> Result<Tile> {
-        let (frame, camera) = simulation.picture(Framing { size: Some(Tile::SIZE), ..Framing::default() })?;
-        Ok(Tile::new(&frame, &camera, simulation.facts().grid.bounds(), self.palette))
+        Tile::new(simulation.picture(Framing { size: Some(Tile::SIZE), palette: self.palette, region: None })?)
     }
 
     pub(super) fn portrait_of_planes(&self, Universe { rule, grid, .. }: &Universe, planes: &[Bitmap]) -> Result<Tile> {
         let mut board = Reference::new(*grid, rule);
         let camera = Camera::fitting(grid.bounds(), Tile::SIZE.screen());
         board.write(planes)?;
-        Ok(Tile::new(&board.frame(camera.view(grid.bounds(), 0.0))?, &camera, grid.bounds(), self.palette))
+        Tile::new(Shot::in_bands(|view| board.frame(view), camera, grid.bounds(), self.palette)?)
     }
 
     pub fn sheet(&self, sweep: &Sweep, endings: &[Option<Ending>], mut portraits: Vec<(usize, Tile)>) -> Sheet {

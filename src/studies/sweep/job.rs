@@ -8,9 +8,14 @@ use crate::engine::choice::Resources;
 use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use teem_core::error::{Error, Result};
+use teem_core::error::{Error, Remedy, Result};
+use teem_core::numbers::counted;
+use teem_core::platform::memory::check_room;
 use teem_pictures::Palette;
 use teem_pictures::plot::PlotKind;
+
+/// A run's row, its place in the lists of runs that are due, and its point of the plot.
+const BYTES_A_RUN: u64 = 160;
 
 pub(crate) struct SweepJob<'a> {
     pub sweep: &'a Sweep,
@@ -45,7 +50,15 @@ impl<'a> SweepJob<'a> {
     pub fn make(self, resources: &Resources, observer: &dyn SweepObserver) -> Result<Swept<'a>> {
         let sweep = self.sweep;
         sweep.grids().try_for_each(|grid| resources.check(grid))?;
+        let old_rows = self.table.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
+        let rows = sweep.runs() as u64 * BYTES_A_RUN + 2 * old_rows;
+        let check_room = |bytes| {
+            let what = format_args!("a sweep of {}", counted(sweep.runs(), "run"));
+            check_room(what, bytes).map_err(|error| error.with(Remedy::Shard))
+        };
+        check_room(rows)?;
         let atlas = self.atlas.map(|(_, palette)| Atlas::new(sweep, palette)).transpose()?;
+        atlas.iter().try_for_each(|atlas| check_room(rows + atlas.size_in_bytes()))?;
         let table = Table::open(sweep, self.table)?;
         let resumed = table.rows();
         // The file holds no cells, so the atlas needs its runs again.

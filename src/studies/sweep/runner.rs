@@ -141,10 +141,7 @@ impl Runner<'_> {
     }
 
     fn finish(&self, number: usize, universe: &Universe, (outcome, planes): Last) -> Result<Finished> {
-        let survey = Survey::of_planes(planes.iter().map(|plane| {
-            let rows = plane.rect().rows().map(|y| Survey::of_row(plane.origin(), y, plane.row(y)));
-            rows.fold(Survey::default(), Survey::merge)
-        }));
+        let survey = Survey::of_bitmaps(&planes);
         let generation = outcome.since().and_then(ToPrimitive::to_u64).unwrap_or(self.sweep.generations);
         let atlas = self.atlas.filter(|atlas| atlas.shows(number));
         let portrait = atlas.map(|atlas| atlas.portrait_of_planes(universe, &planes)).transpose()?;

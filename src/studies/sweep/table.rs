@@ -7,12 +7,12 @@ use super::plan::{Ending, Run, Sweep, Universe};
 use crate::studies::Outcome;
 use clap::ValueEnum;
 use std::collections::HashMap;
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use teem_core::board::{Edges, Survey};
 use teem_core::error::{Error, Remedy, Result, quoted};
-use teem_core::platform::files::{check_writable, write_file};
+use teem_core::platform::files::{check_writable, open_locked, write_file};
 
 const COLUMNS: [&str; 11] =
     ["rule", "density", "seed", "size", "edges", "generation", "population", "digest", "outcome", "period", "limit"];
@@ -33,7 +33,7 @@ impl<'a> Table<'a> {
         let mut table = Self { sweep, endings: vec![None; sweep.runs()], file: None };
         let Some(path) = path else { return Ok(table) };
         check_writable(path)?;
-        let mut old = lock(path)?;
+        let mut old = open_locked(path)?;
         let mut text = String::new();
         let mut decoded = encoding_rs_io::DecodeReaderBytesBuilder::new();
         let mut decoded = decoded.strip_bom(true).build(&mut old);
@@ -43,7 +43,9 @@ impl<'a> Table<'a> {
                 .with(Remedy::OtherOutputFile)
         })?;
         table.rewrite(path)?;
-        table.file = Some((path, lock(path)?));
+        let mut file = open_locked(path)?;
+        file.seek(io::SeekFrom::End(0)).map_err(|cause| Error::file("write", path, cause))?;
+        table.file = Some((path, file));
         Ok(table)
     }
 
@@ -173,17 +175,4 @@ impl<'a> Table<'a> {
 fn board_fields(Universe { name, grid, .. }: &Universe) -> [String; 3] {
     let edges = Edges::to_possible_value(&grid.edges).expect("no kind of edge is hidden");
     [name.clone(), grid.size.to_string(), edges.get_name().into()]
-}
-
-/// Opens the file for this sweep alone. Some clusters' file systems have no locks, and go without.
-fn lock(path: &Path) -> Result<File> {
-    let file = File::options().read(true).append(true).create(true).open(path);
-    let file = file.map_err(|cause| Error::file("write", path, cause))?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => {
-            Err(Error::file("write", path, io::Error::other("another sweep is writing it"))
-                .with(Remedy::OtherOutputFile))
-        }
-        _ => Ok(file),
-    }
 }

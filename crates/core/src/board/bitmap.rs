@@ -93,6 +93,14 @@ impl Bitmap {
         self.words.iter_mut().zip(&other.words).for_each(|(word, &other)| *word = operation(*word, other));
     }
 
+    pub fn count_live_words(&self) -> usize {
+        self.words.iter().filter(|&&word| word != 0).count()
+    }
+
+    pub fn size_in_bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
     /// Every word with a live cell, as `(x, y, bits)` in reading order.
     pub fn live_words(&self) -> impl Iterator<Item = (i64, i64, u64)> + '_ {
         self.rect.rows().flat_map(move |y| {

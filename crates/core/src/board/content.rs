@@ -2,11 +2,16 @@
 
 use super::{Bitmap, Cells, Rect, Soup, Survey, Tree};
 use crate::error::Result;
+use crate::platform::memory::Growth;
 use std::sync::Arc;
 
-/// A bounded board's cells that stay in their file, since memory may have no room for a second copy.
+/// A bounded board's cells in bands: in a [`BoardCopy`](super::BoardCopy), or left in their file, since memory may have
+/// no room for a second copy.
 pub trait Stored: std::fmt::Debug + Send + Sync {
     fn survey(&self) -> Survey;
+
+    /// The memory that it holds.
+    fn size_in_bytes(&self) -> usize;
 
     /// Goes through the bit planes of the whole board, from the top.
     fn for_each_band(&self, visit: &mut dyn FnMut(&[Bitmap]) -> Result<()>) -> Result<()>;
@@ -25,7 +30,8 @@ pub enum Content {
 impl Content {
     pub fn size_in_bytes(&self) -> usize {
         match self {
-            Self::Soup(_) | Self::Stored(_) => 0,
+            Self::Soup(_) => 0,
+            Self::Stored(board) => board.size_in_bytes(),
             Self::Cells(cells, _) => cells.size_in_bytes(),
             Self::Tree(tree) => tree.store.size_in_bytes() as usize,
         }
@@ -58,10 +64,7 @@ impl Content {
         match self {
             Self::Soup(soup) => draw_bands(&mut |bitmaps| soup.draw(&mut bitmaps[0])),
             Self::Cells(cells, (dx, dy)) => draw_bands(&mut |bitmaps| cells.draw(bitmaps, *dx, *dy)),
-            Self::Tree(tree) => {
-                let mut tree = Tree::clone(tree);
-                draw_bands(&mut |bitmaps| *bitmaps = tree.read(bitmaps[0].rect(), planes))
-            }
+            Self::Tree(tree) => draw_bands(&mut |bitmaps| tree.draw(bitmaps)),
             Self::Stored(board) => board.for_each_band(&mut |bitmaps| match bitmaps[0].rect().intersection(rect) {
                 Some(shared) if shared == bitmaps[0].rect() => visit(bitmaps),
                 Some(shared) => visit(&bitmaps.iter().map(|bitmap| bitmap.cropped(shared)).collect::<Vec<_>>()),
@@ -73,15 +76,16 @@ impl Content {
     /// The cells as a quadtree. A soup fills `patch`.
     pub fn to_tree(&self, patch: Rect) -> Result<Tree> {
         let mut tree = Tree::default();
+        let mut growth = Growth::of("the pattern");
         let mut write = |bitmaps: &[Bitmap]| {
             tree.write(bitmaps);
-            Ok(())
+            growth.check(tree.store.size_in_bytes())
         };
         match self {
             Self::Soup(_) => self.for_each_band(patch, 1, &mut write)?,
             Self::Stored(board) => board.for_each_band(&mut write)?,
             Self::Cells(cells, offset) => tree.paint(cells, *offset, true),
-            Self::Tree(own) => tree = Tree::clone(own),
+            Self::Tree(own) => tree = own.copy()?,
         }
         Ok(tree)
     }

@@ -8,6 +8,7 @@
 mod bitmap;
 mod cells;
 mod content;
+mod copy;
 mod frame;
 mod grid;
 mod hints;
@@ -23,6 +24,7 @@ mod tree;
 pub use bitmap::{Bitmap, bit_range, word_at};
 pub use cells::{Cells, Run, state_of};
 pub use content::{Content, Stored};
+pub use copy::BoardCopy;
 pub use frame::{AGE_PLANES, Frame, OLDEST, Shading, Tally, View};
 pub use grid::{Axis, Grid, Shape};
 pub use hints::prefetch;

@@ -130,6 +130,6 @@ impl Rect {
     pub fn bands(self) -> impl Iterator<Item = Self> {
         // A narrow row still takes a word or two.
         let row_bits = self.width() + 128;
-        self.pieces(self.width() * ((1 << 27) / row_bits).max(1))
+        self.pieces(self.width() * ((1 << 25) / row_bits).max(1))
     }
 }

@@ -26,6 +26,11 @@ impl Soup {
         Ok(Self { threshold: (density * 2f64.powi(32)).round() as u64, seed })
     }
 
+    /// `None` if the threshold is over 2^32.
+    pub fn with_threshold(threshold: u64, seed: u64) -> Option<Self> {
+        (threshold <= 1 << 32).then_some(Self { threshold, seed })
+    }
+
     /// A seed that any reader of JSON keeps exactly.
     pub fn random_seed() -> u64 {
         rand::random_range(0..1 << 53)

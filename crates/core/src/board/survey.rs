@@ -1,7 +1,7 @@
 //! Population, bounds and digest, gathered from words in any order.
 
-use super::Rect;
 use super::threefry::threefry;
+use super::{Bitmap, Rect};
 
 /// Mirrored by `shaders/survey.wgsl`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +54,14 @@ impl Survey {
             bounds: [self.bounds, other.bounds].into_iter().flatten().reduce(Rect::union),
             digest: Self::add_digests(self.digest, other.digest),
         }
+    }
+
+    /// The survey of some bit planes.
+    pub fn of_bitmaps(planes: &[Bitmap]) -> Self {
+        Self::of_planes(planes.iter().map(|plane| {
+            let rows = plane.rect().rows().map(|y| Self::of_row(plane.origin(), y, plane.row(y)));
+            rows.fold(Self::default(), Self::merge)
+        }))
     }
 
     /// Puts together the surveys of a board's bit planes.

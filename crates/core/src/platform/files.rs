@@ -1,9 +1,10 @@
-//! Writing a file so that a failure leaves the old one whole.
+//! Writing a file so that a failure leaves the old one whole, and so that two jobs never share one.
 
 use crate::error::{Error, Result};
 use atomic_write_file::AtomicWriteFile;
+use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The file takes its name only when it is complete.
 pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -30,18 +31,45 @@ pub fn check_writable(path: &Path) -> Result<()> {
     open(path).map(drop).map_err(|cause| Error::file("write", path, cause))
 }
 
+/// Opens a file that grows, for this job alone. Some clusters' file systems have no locks, and go without.
+pub fn open_locked(path: &Path) -> Result<File> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+    let file = file.map_err(|cause| Error::file("write", path, cause))?;
+    match file.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::file("write", path, io::Error::other("another run or another sweep is writing it")))
+        }
+        _ => Ok(file),
+    }
+}
+
 /// Whether two names lead to one file, which need not exist yet.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(one), Ok(other)) = (one.metadata(), other.metadata()) {
+        // This also knows hard links.
+        use std::os::unix::fs::MetadataExt;
+        return one.dev() == other.dev() && one.ino() == other.ino();
+    }
     let place = |path: &Path| {
+        let path = behind_links(path);
         let in_its_folder = || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
-        path.canonicalize().ok().or_else(in_its_folder).unwrap_or(path.into())
+        path.canonicalize().ok().or_else(in_its_folder).unwrap_or(path)
     };
     place(one) == place(other)
 }
 
+/// The name at the end of a chain of symbolic links, whether or not a file has it.
+fn behind_links(path: &Path) -> PathBuf {
+    // Linux follows no more. Opening what is left of a longer chain, or of a loop, reports it.
+    const MOST_LINKS: usize = 40;
+    let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), next).take(MOST_LINKS).last().unwrap_or_default()
+}
+
 fn open(path: &Path) -> io::Result<AtomicWriteFile> {
     // A link keeps pointing at the file, which is what gets replaced.
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let target = behind_links(path);
     let opened = match target.metadata() {
         Ok(old) if !old.is_file() => Err(io::Error::other("it is not an ordinary file")),
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
@@ -52,4 +80,34 @@ fn open(path: &Path) -> io::Result<AtomicWriteFile> {
         io::ErrorKind::NotFound => io::Error::new(cause.kind(), "its folder does not exist"),
         _ => cause,
     })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::os::unix::fs::symlink;
+
+    #[test]
+    fn writing_through_a_dangling_link_makes_an_ordinary_file_where_it_points() {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second, target, plain] =
+            ["first", "second", "target", "plain"].map(|name| folder.path().join(name));
+        symlink("second", &first).unwrap();
+        symlink("target", &second).unwrap();
+        assert!(is_same_file(&first, &target));
+        for path in [&first, &plain] {
+            write_file(path, |out| out.write_all(b"cells")).unwrap();
+        }
+        assert!(first.is_symlink() && second.is_symlink());
+        assert_eq!(std::fs::read(&target).unwrap(), b"cells");
+        assert_eq!(target.metadata().unwrap().permissions(), plain.metadata().unwrap().permissions());
+    }
+
+    #[test]
+    fn a_loop_of_links_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let link = folder.path().join("link");
+        symlink("link", &link).unwrap();
+        assert!(check_writable(&link).is_err() && link.is_symlink());
+    }
 }

@@ -71,6 +71,7 @@ pub fn every_family_of_rule(start: &Start) {
                 Ok(())
             });
             twins.advance_and_compare(9);
+            twins.count_and_compare([1, 5][index % 2], 7);
             for shift in [0, 3] {
                 let view = View { blocks: twins.bounds.grown(5).blocks(shift, shift), shift };
                 twins.agree("a frame", |engine| engine.frame(view));
@@ -93,6 +94,7 @@ pub fn twisted_grids(start: &Start) {
             twins.advance_and_compare(generations);
             twins.write_random_region(&mut random);
         }
+        twins.count_and_compare(1, 3);
     }
 }
 

@@ -93,6 +93,16 @@ impl Twins {
         self.generation += generations;
     }
 
+    /// Advances by so many `steps` of `every` generations, and compares the population after each.
+    pub fn count_and_compare(&mut self, every: u64, steps: usize) {
+        self.agree("counting on the way", |engine| {
+            let mut populations = vec![0; steps];
+            engine.advance_counting(every, &mut populations).map(|()| populations)
+        });
+        self.generation += every * steps as u64;
+        self.compare_cells();
+    }
+
     pub fn advance_and_compare(&mut self, generations: u64) {
         self.advance(generations, Aging::Track);
         self.compare_cells();

@@ -1,5 +1,6 @@
 //! A round for the whole board: tiles pass each other their borders, and then each goes on alone.
 
+use super::count::{OwnCells, Sampling};
 use super::halo::{self, Borders, RowCopy, Walls};
 use super::layout::Layout;
 use super::round::{Round, Scratch, Tile};
@@ -52,6 +53,7 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
         odd: bool,
         depth: usize,
         aging: Aging,
+        sampling: Option<Sampling<'_>>,
     ) {
         let simd = tiles.simd;
         let layout = &tiles.layout;
@@ -102,7 +104,9 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
             let borders = &borders[column];
             let walls = &Walls::new(layout, column, tier);
             let seams = &self.seams;
-            let round = Round { layout, compiled, odd, depth, borders, walls, seams, index };
+            let sampling = sampling.map(|sampling| (sampling, OwnCells::new(layout, index)));
+            let sampling = sampling.as_ref();
+            let round = Round { layout, compiled, odd, depth, borders, walls, seams, index, sampling };
             simd.run(
                 #[inline(always)]
                 || round.run(simd, tile, &mut scratch.lock().expect("no holder panics")),

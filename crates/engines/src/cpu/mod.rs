@@ -1,6 +1,7 @@
 //! The CPU engine: bit-sliced SIMD on all cores, blocked in time. `layout` and `round` explain how.
 
 pub mod batch;
+mod count;
 mod exchange;
 mod halo;
 mod kernel;
@@ -16,11 +17,13 @@ pub use layout::TileLimits;
 use super::memory::Budget;
 use super::simd::{Simd, SimdLevel, with_simd};
 use super::{Aging, Engine, EngineKind};
+use count::Sampling;
 use exchange::Exchange;
 use layout::{Layout, MOST_WORDS};
 use seams::Seams;
 use sinks::TallyRows;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, Tally, View, bit_range, word_at};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
@@ -102,6 +105,20 @@ impl<S: Simd> CpuEngine<S> {
         Ok(Box::new(Self { config, pool, compiled, odd: false, tiles: tiles?, exchange: exchange? }))
     }
 
+    fn run_rounds(&mut self, generations: u64, aging: Aging, sampling: Option<Sampling<'_>>) {
+        let stride = self.stride();
+        self.pool.install(|| {
+            let mut done = 0;
+            while done < generations {
+                let depth = (generations - done).min(stride);
+                let sampling = sampling.map(|sampling| Sampling { done, ..sampling });
+                self.exchange.round(&mut self.tiles, &self.compiled, self.odd, depth as usize, aging, sampling);
+                self.odd ^= depth % 2 == 1;
+                done += depth;
+            }
+        });
+    }
+
     fn edit(&mut self, plane: usize, rect: Rect, change: impl Fn(i64, i64, &mut [u64]) + Send + Sync) {
         self.pool.install(|| self.tiles.edit(plane, rect, change));
         self.exchange.forget_borders();
@@ -130,16 +147,16 @@ impl<S: Simd> Engine for CpuEngine<S> {
         self.odd = odd;
     }
 
-    fn advance(&mut self, mut generations: u64, aging: Aging) -> Result<()> {
-        let stride = self.stride();
-        self.pool.install(|| {
-            while generations > 0 {
-                let depth = generations.min(stride);
-                self.exchange.round(&mut self.tiles, &self.compiled, self.odd, depth as usize, aging);
-                self.odd ^= depth % 2 == 1;
-                generations -= depth;
-            }
-        });
+    fn advance(&mut self, generations: u64, aging: Aging) -> Result<()> {
+        self.run_rounds(generations, aging, None);
+        Ok(())
+    }
+
+    fn advance_counting(&mut self, every: u64, populations: &mut [u64]) -> Result<()> {
+        let sums: Vec<_> = populations.iter().map(|_| AtomicU64::new(0)).collect();
+        let sampling = Sampling { done: 0, every, populations: &sums };
+        self.run_rounds(every * sums.len() as u64, Aging::Skip, Some(sampling));
+        populations.iter_mut().zip(sums).for_each(|(population, sum)| *population = sum.into_inner());
         Ok(())
     }
 

@@ -4,6 +4,7 @@
 //! the next begins, moving up by the rule's range each generation so that the rows below it are never needed.
 //! Generations alternate between the tile and a spare, and the stripe stays in the first-level cache.
 
+use super::count::{OwnCells, Sampling};
 use super::halo::{Borders, Walls};
 use super::kernel::Rows;
 use super::layout::Layout;
@@ -43,6 +44,7 @@ pub(super) struct Round<'a> {
     pub seams: &'a Seams,
     /// The tile's number.
     pub index: usize,
+    pub sampling: Option<&'a (Sampling<'a>, OwnCells)>,
 }
 
 impl Round<'_> {
@@ -97,6 +99,13 @@ impl Round<'_> {
                 self.walls.clear(simd, after, words, rows.clone());
                 if let Some(ages) = &mut tile.ages {
                     grow_older(simd, &before[span.clone()], &after[span.clone()], &mut ages[span.clone()]);
+                }
+                if let Some((sampling, own)) = self.sampling {
+                    sampling.add(
+                        generation,
+                        #[inline(always)]
+                        || own.count(simd, after, upper, rows.clone()),
+                    );
                 }
                 if generation == depth {
                     self.compiled.swap_live_and_occupied(simd, after, upper, span.clone());

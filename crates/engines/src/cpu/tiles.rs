@@ -1,5 +1,6 @@
 //! The CPU engine's memory, and access to it as plain rows.
 
+use super::count::OwnCells;
 use super::layout::{Layout, MOST_WORDS};
 use super::transpose::{pack, unpack};
 use crate::aging::Ages;
@@ -149,38 +150,15 @@ impl<S: Simd> Tiles<S> {
         padded
     }
 
-    /// Counts the live cells where they lie, with no transposition.
     pub fn population(&self) -> u64 {
         let simd = self.simd;
         let layout = &self.layout;
         let count_tile = |index: usize| {
-            let column = index / layout.tiers;
-            let tier = index % layout.tiers;
-            let owned = layout.halo..layout.halo + layout.column(column).count();
-            let first_bit_from =
-                |cell: usize, word: usize| (cell + layout.words - 1 - word) as i64 / layout.words as i64;
-            let masks: Vec<_> = (0..layout.words)
-                .map(|word| bit_range(first_bit_from(owned.start, word), first_bit_from(owned.end, word)))
-                .collect();
-            let heights: Vec<_> = (0..S::LANES).map(|lane| layout.band(tier, lane).count()).collect();
-            let tile = &self.cells[column][tier * layout.tile_words()..][..layout.tile_words()];
+            let own = OwnCells::new(layout, index);
+            let tile = &self.cells[index / layout.tiers][index % layout.tiers * layout.tile_words()..];
             simd.run(
                 #[inline(always)]
-                || {
-                    let mut total = 0;
-                    for (row, cells) in tile[layout.halo * layout.words..].chunks_exact(layout.words).enumerate() {
-                        let mut counts = simd.splat(0);
-                        for (word, mask) in cells.iter().zip(&masks) {
-                            for (count, bits) in lanes_mut(&mut counts).iter_mut().zip(lanes(word)) {
-                                *count += u64::from((bits & mask).count_ones());
-                            }
-                        }
-                        for (count, &height) in lanes(&counts).iter().zip(&heights) {
-                            total += if row < height { *count } else { 0 };
-                        }
-                    }
-                    total
-                },
+                || own.count(simd, tile, &[], layout.inner_rows()),
             )
         };
         (0..layout.columns * layout.tiers).into_par_iter().map(count_tile).sum()

@@ -7,9 +7,10 @@
 mod block;
 
 use super::simd::{SimdLevel, with_simd};
+use super::world::SLICE;
 use block::BlockStepper;
 use std::time::Instant;
-use teem_core::board::{EMPTY, Id, LEAF_LEVEL, Rect, Store, Tree};
+use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Store, Tree};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
 use teem_core::rule::{CompiledRule, Rule};
@@ -22,9 +23,16 @@ pub struct HashLife {
     /// Whether the cells are those of an odd generation.
     pub odd: bool,
     pub most_bytes: u64,
-    /// A node that is kept, and renumbered, when garbage is collected.
-    pinned: Id,
+    /// The part of that which a packed board is using.
+    pub lent_bytes: u64,
+    /// A second root and its level, where a later generation is built up while the tree keeps its cells.
+    draft: (Id, u32),
+    /// How often garbage has been collected for the step that is under way.
+    collections: u32,
 }
+
+/// A step that needs more collections than this keeps losing the futures that it needs, and may never end.
+const MOST_COLLECTIONS: u32 = 256;
 
 /// The recursion has been cut short.
 struct Paused;
@@ -39,7 +47,9 @@ impl HashLife {
             alternates: rule.alternates(),
             odd: false,
             most_bytes: most_bytes.min(Store::MOST_BYTES),
-            pinned: EMPTY,
+            lent_bytes: 0,
+            draft: (EMPTY, 0),
+            collections: 0,
         }
     }
 
@@ -54,13 +64,17 @@ impl HashLife {
         self.tree.store.forget_futures();
     }
 
+    fn allowed_bytes(&self) -> u64 {
+        self.most_bytes.saturating_sub(self.lent_bytes)
+    }
+
     pub fn bytes_left(&self) -> u64 {
-        self.most_bytes.saturating_sub(self.tree.store.size_in_bytes())
+        self.allowed_bytes().saturating_sub(self.tree.store.size_in_bytes())
     }
 
     /// Drops the nodes that edits and other engines leave behind, if there are more than `tolerated` bytes in all.
     pub fn tidy(&mut self, tolerated: u64) -> Result<()> {
-        if self.tree.store.size_in_bytes() > tolerated.min(self.most_bytes) {
+        if self.tree.store.size_in_bytes() > tolerated.min(self.allowed_bytes()) {
             self.make_room(Vec::new())
         } else {
             Ok(())
@@ -68,19 +82,53 @@ impl HashLife {
     }
 
     pub fn advance(&mut self, generations: u64) -> Result<()> {
-        (0..u64::BITS)
-            .filter(|bit| generations >> bit & 1 == 1)
-            .try_for_each(|exponent| self.step(exponent, None).map(drop))
+        self.advance_while(generations, &mut || true).map(drop)
     }
 
-    /// Clears `hole`, then advances by 2^`exponent` generations. If that fails, the cells are as they were.
-    pub fn step_around(&mut self, hole: Rect, exponent: u32) -> Result<()> {
-        let level = self.tree.level;
-        self.pinned = self.tree.root;
-        self.tree.clear(hole);
-        let outcome = self.step(exponent, None);
-        let before = std::mem::take(&mut self.pinned);
-        outcome.map(drop).inspect_err(|_| (self.tree.root, self.tree.level) = (before, level))
+    /// Says whether it got there. `go_on` is asked every moment, and can stop it short.
+    pub fn advance_while(&mut self, generations: u64, go_on: &mut dyn FnMut() -> bool) -> Result<bool> {
+        for exponent in (0..u64::BITS).filter(|bit| generations >> bit & 1 == 1) {
+            while !self.step(exponent, Some(Instant::now() + SLICE))? {
+                if !go_on() {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Replaces the cells in the rectangle of some bit planes. It fails once they have outgrown the memory.
+    pub fn write(&mut self, planes: &[Bitmap]) -> Result<()> {
+        self.tree.write(planes);
+        self.tidy(u64::MAX)
+    }
+
+    /// Makes the draft a copy of the cells, which costs nothing.
+    pub fn start_draft(&mut self) {
+        self.draft = (self.tree.root, self.tree.level);
+    }
+
+    /// Runs `work` with the draft in place of the cells.
+    pub fn on_draft<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.swap_draft();
+        let result = work(self);
+        self.swap_draft();
+        result
+    }
+
+    /// Makes the draft the cells.
+    pub fn accept_draft(&mut self) {
+        self.swap_draft();
+        self.drop_draft();
+    }
+
+    pub fn drop_draft(&mut self) {
+        self.draft = (EMPTY, 0);
+    }
+
+    fn swap_draft(&mut self) {
+        std::mem::swap(&mut self.draft.0, &mut self.tree.root);
+        std::mem::swap(&mut self.draft.1, &mut self.tree.level);
     }
 
     /// Advances by 2^`exponent` generations and returns `true`, or returns `false` at the deadline with the cells unchanged.
@@ -91,6 +139,7 @@ impl HashLife {
             self.tree.grow_to((self.tree.level + 2).max(exponent + 3));
             let root = self.tree.root;
             let level = self.tree.level;
+            let most_bytes = self.allowed_bytes();
             let store = &mut self.tree.store;
             let step_block = &mut self.step_block;
             let mut step = Step {
@@ -99,7 +148,7 @@ impl HashLife {
                 exponent,
                 odd: self.odd && self.alternates,
                 deadline,
-                most_bytes: self.most_bytes,
+                most_bytes,
                 until_clock: 0,
                 in_use: Vec::new(),
             };
@@ -109,10 +158,14 @@ impl HashLife {
                 self.tree.root = future;
                 self.tree.level = level - 1;
                 self.odd ^= exponent == 0;
+                self.collections = 0;
                 return Ok(true);
             }
             if self.bytes_left() == 0 {
-                self.make_room(in_use)?;
+                self.collections += 1;
+                let made_room =
+                    if self.collections > MOST_COLLECTIONS { Err(self.outgrown()) } else { self.make_room(in_use) };
+                made_room.inspect_err(|_| self.collections = 0)?;
             }
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Ok(false);
@@ -122,17 +175,21 @@ impl HashLife {
 
     /// Keeps the nodes that a paused step is using, so that it always gets further.
     fn make_room(&mut self, mut roots: Vec<Id>) -> Result<()> {
-        roots.extend([self.pinned, self.tree.root]);
+        roots.extend([self.draft.0, self.tree.root]);
         for (keep_futures, eighths) in [(true, 4), (false, 7)] {
             self.tree.store.collect_garbage(&mut roots, keep_futures);
-            self.pinned = roots[roots.len() - 2];
+            self.draft.0 = roots[roots.len() - 2];
             self.tree.root = roots[roots.len() - 1];
-            if self.tree.store.size_in_bytes() <= self.most_bytes / 8 * eighths {
+            if self.tree.store.size_in_bytes() <= self.allowed_bytes() / 8 * eighths {
                 return Ok(());
             }
         }
+        Err(self.outgrown())
+    }
+
+    fn outgrown(&self) -> Error {
         let allowed = in_units(self.most_bytes);
-        Err(Error::memory(format!("the pattern has outgrown {allowed} of memory")).with(Remedy::MoreMemory))
+        Error::memory(format!("the pattern has outgrown {allowed} of memory")).with(Remedy::MoreMemory)
     }
 }
 

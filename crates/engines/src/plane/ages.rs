@@ -8,21 +8,35 @@ use teem_core::board::{AGE_PLANES, LEAF_LEVEL, Leaf, OLDEST, Rect, Tally, Tree, 
 /// More would make a generation too slow to watch.
 const MOST_LEAVES: usize = 1 << 16;
 
+/// A leaf's record, its key and its share of a table that may be half empty.
+const LEAF_BYTES: u64 = 2 * (size_of::<Record>() as u64 + 17);
+
 /// A leaf's cells when they were last seen, and the generations that they have survived.
 type Record = ([u64; 16], [[u64; AGE_PLANES]; 16]);
 
-#[derive(Default)]
 pub(super) struct Ages {
     /// By the position of the leaf.
     records: HashMap<(i64, i64), Record>,
     /// The generations that must yet be followed before the ages are exact.
     doubtful_for: u8,
+    most_leaves: usize,
 }
 
 impl Ages {
-    /// Every cell is newborn.
-    pub fn of(tree: &mut Tree) -> Self {
-        let mut ages = Self::default();
+    /// Every cell is newborn. Ages are lost while they would take more than `allowance` bytes.
+    pub fn of(tree: &Tree, allowance: u64) -> Self {
+        // Two generations are held at once.
+        let most_leaves = (allowance / (2 * LEAF_BYTES)).min(MOST_LEAVES as u64) as usize;
+        Self::newborn(tree, most_leaves)
+    }
+
+    /// Starts again with the same allowance.
+    pub fn restart(&mut self, tree: &Tree) {
+        *self = Self::newborn(tree, self.most_leaves);
+    }
+
+    fn newborn(tree: &Tree, most_leaves: usize) -> Self {
+        let mut ages = Self { records: HashMap::new(), doubtful_for: 0, most_leaves };
         ages.follow(tree, false);
         ages
     }
@@ -36,14 +50,15 @@ impl Ages {
     }
 
     pub fn lose_track(&mut self) {
-        *self = Self { records: HashMap::new(), doubtful_for: OLDEST };
+        self.records = HashMap::new();
+        self.doubtful_for = OLDEST;
     }
 
     /// Takes in the tree after an edit, or else one generation later.
-    pub fn follow(&mut self, tree: &mut Tree, is_later: bool) {
+    pub fn follow(&mut self, tree: &Tree, is_later: bool) {
         let mut records = HashMap::with_capacity(self.records.len());
-        let complete = tree.visit(Rect::PLANE, LEAF_LEVEL, &mut |store, id, x, y| {
-            let cells: [u64; 16] = bytemuck::cast(*store.leaf(id));
+        for (id, x, y) in tree.nodes(Rect::PLANE, LEAF_LEVEL).take(self.most_leaves + 1) {
+            let cells: [u64; 16] = bytemuck::cast(*tree.store.leaf(id));
             let (before, mut ages) = self.records.get(&(x, y)).copied().unwrap_or_default();
             if is_later {
                 grow_older(Portable, &before, &cells, &mut ages);
@@ -51,22 +66,17 @@ impl Ages {
                 ages.iter_mut().zip(cells).for_each(|(planes, alive)| *planes = planes.map(|bits| bits & alive));
             }
             records.insert((x, y), (cells, ages));
-            records.len() <= MOST_LEAVES
-        });
+        }
         self.records = records;
         self.doubtful_for = self.doubtful_for.saturating_sub(is_later.into());
-        if !complete {
+        if self.records.len() > self.most_leaves {
             self.lose_track();
         }
     }
 
     /// Whether following a tree could come to anything.
-    pub fn could_follow(tree: &mut Tree) -> bool {
-        let mut leaves = 0;
-        tree.visit(Rect::PLANE, LEAF_LEVEL, &mut |_, _, _, _| {
-            leaves += 1;
-            leaves <= MOST_LEAVES
-        })
+    pub fn could_follow(&self, tree: &Tree) -> bool {
+        tree.nodes(Rect::PLANE, LEAF_LEVEL).nth(self.most_leaves).is_none()
     }
 
     pub fn add_to(&self, view: View, tallies: &mut [Tally]) {

@@ -1,156 +1,187 @@
-//! Running the plane on a bounded engine, in rounds.
-//!
-//! Nothing travels further in a generation than the rule's range. So over a round, a rectangle's cells
-//! depend only on those within a margin round it, and a board with that margin and dead edges gets them
-//! exactly. Likewise the cells outside the rectangle depend only on those outside it or within that margin of
-//! its edge. If the rectangle holds only the pattern's crowded core, HashLife can take those: then escaping
-//! gliders cost next to nothing, however far they are.
+//! Running a [`Round`] on a bounded engine. On a large pattern that takes many seconds, so it is a list of short
+//! tasks, and can pause after any of them. The new cells grow in HashLife's draft, and the tree keeps the old ones
+//! until the round is complete.
 
 use super::EngineSource;
+use super::round::{Piece, Round};
 use crate::hashlife::HashLife;
+use crate::pace::Pace;
 use crate::{Aging, Engine, EngineKind};
-use teem_core::board::{Bitmap, Edges, Grid, Rect, Size, Tree, View};
+use std::collections::VecDeque;
+use std::time::Instant;
+use teem_core::board::{Bitmap, Edges, Grid, Rect, Size, Soup};
 use teem_core::error::{Error, ErrorKind, Remedy, Result};
 use teem_core::rule::Rule;
 
-/// Some generations of a rectangle of the plane.
-#[derive(Clone, Copy)]
-pub(super) struct Round {
-    pub generations: u64,
-    /// How far anything can travel in that time.
-    margin: i64,
-    /// The cells that the bounded engine gives.
-    kept: Rect,
-    /// Whether there are cells outside that.
-    is_partial: bool,
+/// A shift is what takes a position on the packed board to one on the plane.
+type Shift = (i64, i64);
+
+enum Task {
+    /// Copies a band of the plane to the packed board.
+    Load(Rect, Shift),
+    Advance(u64),
+    /// Has HashLife advance the draft, from which the core has been cleared.
+    StepTheRest,
+    /// Copies a band of the plane back, into the draft.
+    Store(Rect, Shift),
 }
 
-impl Round {
-    /// A round of up to `most` generations over `core`, which is all the cells unless `is_partial`.
-    pub fn new(core: Rect, most: u64, is_partial: bool, range: u32) -> Self {
-        // Longer rounds copy the cells less often, but need wider margins. A partial round needs two margins.
-        const NARROWEST_MARGIN: u64 = 128;
-        const WIDEST_MARGIN: u64 = 1024;
-        let margins_in_the_core = if is_partial { 16 } else { 8 };
-        let margin =
-            (core.width().min(core.height()) as u64 / margins_in_the_core).clamp(NARROWEST_MARGIN, WIDEST_MARGIN);
-        let wanted = margin.div_ceil(range.into()).min(most);
-        // HashLife takes powers of two.
-        let generations = if is_partial { 1 << wanted.ilog2() } else { wanted };
-        let margin = generations as i64 * i64::from(range);
-        Self { generations, margin, kept: core.grown(margin), is_partial }
-    }
-
-    fn board(&self) -> Rect {
-        self.kept.grown(if self.is_partial { self.margin } else { 0 })
-    }
-
-    /// A guess at the seconds for each generation, from the speed of a typical processor.
-    pub fn guessed_cost(&self) -> f64 {
-        let area = self.board().width() as f64 * self.board().height() as f64;
-        const UPDATES_A_SECOND: f64 = 400e9;
-        const CELLS_COPIED_A_SECOND: f64 = 3e9;
-        const SECONDS_TO_START: f64 = 2e-4;
-        area / UPDATES_A_SECOND + (SECONDS_TO_START + area / CELLS_COPIED_A_SECOND) / self.generations as f64
-    }
-}
-
-/// The part of `bounds` in which the cells are crowded.
-pub(super) fn core_of(tree: &mut Tree, mut bounds: Rect) -> Rect {
-    // Each look cuts the bounds into about 2^6 blocks a side, none of them under 2^7 cells wide.
-    const LOG_BLOCKS: u32 = 6;
-    const FINEST_SHIFT: u32 = 7;
-    // A block is crowded if it has over this fraction of the fullest one's cells.
-    const CROWDED_FRACTION: u64 = 16;
-    loop {
-        let shift = bounds.width().max(bounds.height()).ilog2().saturating_sub(LOG_BLOCKS).max(FINEST_SHIFT);
-        let view = View { blocks: bounds.blocks(shift, shift), shift };
-        let tallies = tree.tallies(view);
-        let crowded = tallies.iter().map(|tally| tally.occupied).max().unwrap_or(0) / CROWDED_FRACTION;
-        let blocks = view.blocks.positions().zip(tallies).filter(|(_, tally)| tally.occupied > crowded);
-        let blocks = blocks.map(|((x, y), _)| Rect::new(x, y, 1, 1)).reduce(Rect::union).unwrap_or_default();
-        let core = View { blocks, shift }.cells().intersection(bounds).unwrap_or(bounds);
-        if shift == FINEST_SHIFT || 2 * core.width().max(core.height()) > bounds.width().max(bounds.height()) {
-            return core;
-        }
-        bounds = core;
-    }
+struct PackedBoard {
+    engine: Box<dyn Engine>,
+    size: Size,
+    pace: Pace,
 }
 
 pub(super) struct Dense {
     grid: Grid,
     engines: Box<dyn EngineSource>,
-    /// The engine of the last round, which is kept while its board suits.
-    engine: Option<(Box<dyn Engine>, Size)>,
+    /// It is kept from round to round while its size suits.
+    board: Option<PackedBoard>,
+    /// What is left of the round that is under way.
+    tasks: VecDeque<Task>,
+    generations: u64,
     pub last_used: Option<(EngineKind, String)>,
 }
 
 impl Dense {
     pub fn new(grid: Grid, engines: Box<dyn EngineSource>) -> Self {
         let last_used = engines.named_device().map(|device| (engines.asked_for(), device));
-        Self { grid, engines, engine: None, last_used }
+        Self { grid, engines, board: None, tasks: VecDeque::new(), generations: 0, last_used }
     }
 
-    pub fn release(&mut self) {
-        self.engine = None;
+    /// The generations of the round that has been paused, if there is one.
+    pub fn paused_round(&self) -> Option<u64> {
+        (!self.tasks.is_empty()).then_some(self.generations)
     }
 
-    /// If it fails, the tree holds the cells that it held.
-    pub fn run(&mut self, round: Round, hashlife: &mut HashLife, rule: &Rule) -> Result<()> {
-        let needed = self.grid.across(round.board());
-        let kept = self.grid.across(round.kept);
-        let (engine, size) = self.engine_for(needed, round.generations, rule, hashlife.bytes_left())?;
-        // The engine's board is centred on its origin, and words keep their alignment between the two.
-        let board = size.centred();
-        let (dx, dy) = ((needed.left - board.left) & !63, needed.top - board.top);
-        let moved =
-            |planes: Vec<Bitmap>, dx, dy| planes.into_iter().map(|plane| plane.moved(dx, dy)).collect::<Vec<_>>();
-        for band in board.bands() {
-            engine.write(&moved(hashlife.tree.read(band.moved(dx, dy), rule.planes()), -dx, -dy))?;
+    pub fn abandon_round(&mut self, hashlife: &mut HashLife) {
+        self.tasks.clear();
+        hashlife.drop_draft();
+    }
+
+    /// Frees the packed board.
+    pub fn release(&mut self, hashlife: &mut HashLife) {
+        self.abandon_round(hashlife);
+        self.board = None;
+        hashlife.lent_bytes = 0;
+    }
+
+    /// `job` is how many generations are wanted in all, which bears on the choice of engine.
+    pub fn start_round(&mut self, round: &Round, job: u64, hashlife: &mut HashLife, rule: &Rule) -> Result<()> {
+        let (pieces, needed) = round.pieces(self.grid);
+        self.provide_board(needed, job, hashlife, rule)?;
+        let board = self.board.as_mut().expect("it was just provided");
+        board.engine.set_parity(hashlife.odd);
+        let bounds = board.size.centred();
+        // Across a tube, the packed board has the tube's own positions.
+        let [along_x, _] = self.grid.endless_axes();
+        let left = if along_x { (bounds.left + 63) & !63 } else { bounds.left };
+        let shift =
+            |Piece { needed, offset, .. }: &Piece| (needed.left - left - offset.0, needed.top - bounds.top - offset.1);
+        if let [piece] = &pieces[..] {
+            // Loading the whole board spares clearing it.
+            let (dx, dy) = shift(piece);
+            self.tasks.extend(bounds.moved(dx, dy).bands().map(|band| Task::Load(band, (dx, dy))));
+        } else {
+            board.engine.fill(Soup::EMPTY)?;
+            for piece in &pieces {
+                self.tasks.extend(piece.needed.bands().map(|band| Task::Load(band, shift(piece))));
+            }
         }
-        engine.set_parity(hashlife.odd);
-        engine.advance(round.generations, Aging::Skip)?;
-        let bands = kept.bands().map(|band| Ok(moved(engine.read(band.moved(-dx, -dy))?, dx, dy)));
-        let bands = bands.collect::<Result<Vec<_>>>()?;
-        if round.is_partial {
-            hashlife.step_around(round.kept.grown(-round.margin), round.generations.ilog2())?;
+        self.tasks.push_back(Task::Advance(round.generations));
+        hashlife.start_draft();
+        if let Some(core) = round.core() {
+            hashlife.on_draft(|hashlife| hashlife.tree.clear(core));
+            self.tasks.push_back(Task::StepTheRest);
         }
-        bands.iter().for_each(|band| hashlife.tree.write(band));
+        for piece in &pieces {
+            self.tasks.extend(piece.kept.bands().map(|band| Task::Store(band, shift(piece))));
+        }
+        self.generations = round.generations;
         Ok(())
     }
 
-    fn engine_for(
+    /// Returns the round's generations once it is complete, or 0 at the deadline. A failure abandons it.
+    pub fn go_on(&mut self, hashlife: &mut HashLife, rule: &Rule, deadline: Option<Instant>) -> Result<u64> {
+        while let Some(task) = self.tasks.pop_front() {
+            match self.work_on(task, hashlife, rule, deadline) {
+                Ok(rest) => rest.into_iter().for_each(|rest| self.tasks.push_front(rest)),
+                Err(error) => {
+                    self.abandon_round(hashlife);
+                    return Err(error);
+                }
+            }
+            if !self.tasks.is_empty() && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Ok(0);
+            }
+        }
+        hashlife.accept_draft();
+        Ok(self.generations)
+    }
+
+    /// Returns what is left of the task.
+    fn work_on(
         &mut self,
-        needed: Rect,
-        generations: u64,
+        task: Task,
+        hashlife: &mut HashLife,
         rule: &Rule,
-        bytes_left: u64,
-    ) -> Result<&mut (Box<dyn Engine>, Size)> {
+        deadline: Option<Instant>,
+    ) -> Result<Option<Task>> {
+        let PackedBoard { engine, pace, .. } = self.board.as_mut().expect("a round has a board");
+        let moved =
+            |planes: Vec<Bitmap>, dx, dy| planes.into_iter().map(|plane| plane.moved(dx, dy)).collect::<Vec<_>>();
+        match task {
+            Task::Load(band, (dx, dy)) => {
+                engine.write(&moved(hashlife.tree.read(band, rule.planes()), -dx, -dy))?;
+                Ok(None)
+            }
+            Task::Advance(generations) => {
+                let done =
+                    pace.run(engine.stride(), generations, |some| engine.advance(some, Aging::Skip).map(|()| some))?;
+                Ok((done < generations).then_some(Task::Advance(generations - done)))
+            }
+            Task::StepTheRest => {
+                let is_done = hashlife.on_draft(|hashlife| hashlife.step(self.generations.ilog2(), deadline))?;
+                Ok((!is_done).then_some(Task::StepTheRest))
+            }
+            Task::Store(band, (dx, dy)) => {
+                let planes = moved(engine.read(band.moved(-dx, -dy))?, dx, dy);
+                hashlife.on_draft(|hashlife| hashlife.write(&planes))?;
+                Ok(None)
+            }
+        }
+    }
+
+    fn provide_board(&mut self, needed: [u64; 2], job: u64, hashlife: &mut HashLife, rule: &Rule) -> Result<()> {
         // Across a tube, the board is exactly as wide as the tube, and has its edges.
         let [along_x, along_y] = self.grid.endless_axes().map(u64::from);
         let edges = if self.grid.is_plane() { Edges::Dead } else { self.grid.edges };
-        let (width, height) = (needed.width() as u64 + 64 * along_x, needed.height() as u64);
+        let width = needed[0] + 64 * along_x;
+        let height = needed[1];
         let suits = |have: u64, need: u64| (need..=need + need / 8 + 64).contains(&have);
-        self.engine.take_if(|(_, size)| !(suits(size.width(), width) && suits(size.height(), height)));
-        if self.engine.is_none() {
+        if !self
+            .board
+            .as_ref()
+            .is_some_and(|board| suits(board.size.width(), width) && suits(board.size.height(), height))
+        {
+            self.release(hashlife);
             let outgrown = |_| {
-                let spread = format!("the pattern has spread over {}x{} cells", needed.width(), needed.height());
+                let spread = format!("the pattern has spread over {}x{} cells", needed[0], needed[1]);
                 let error = Error::memory(format!("{spread}, more than a packed board has memory for"));
                 let error = if self.grid.is_plane() { error.with(Remedy::AutoEngine) } else { error };
                 error.with(Remedy::MoreMemory)
             };
             // With room to grow, an engine lasts for some rounds.
             let size = Size::new(width + width / 64 * along_x, height + height / 64 * along_y).map_err(outgrown)?;
-            // The round's result is held packed, and then in the tree.
-            let memory = bytes_left.saturating_sub(size.centred().area() / 8 * rule.planes() as u64);
-            let started = self.engines.start_within(memory, Grid::new(size, edges), rule, generations);
-            let engine =
+            let started = self.engines.start_within(hashlife.bytes_left(), Grid::new(size, edges), rule, job);
+            let (engine, bytes) =
                 started.map_err(|error| if error.kind() == ErrorKind::Memory { outgrown(error) } else { error })?;
             if self.last_used.as_ref().is_none_or(|(kind, _)| *kind != engine.kind()) {
                 self.last_used = Some((engine.kind(), engine.device()));
             }
-            self.engine = Some((engine, size));
+            hashlife.lent_bytes = bytes;
+            self.board = Some(PackedBoard { engine, size, pace: Pace::default() });
         }
-        Ok(self.engine.as_mut().expect("it was just made"))
+        Ok(())
     }
 }

@@ -8,13 +8,13 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, Write};
 
 const SIGNATURE: [u8; 8] = *b"\x89TEEM\r\n\x1a";
-const VERSION: u32 = 1;
+const NEWEST_VERSION: u32 = 2;
 
 /// The most that a block holds, and half of the most that it takes in the file.
 const BLOCK_BYTES: usize = 1 << 20;
 
 /// So many are compressed at once, on all cores.
-const BATCH_BYTES: usize = 16 * BLOCK_BYTES;
+const BATCH_BYTES: usize = 8 * BLOCK_BYTES;
 
 pub(super) fn damaged(how: &str) -> io::Error {
     io::Error::other(format!("the checkpoint is damaged ({how}): use another copy of it"))
@@ -28,10 +28,10 @@ pub(super) struct BlockWriter<'a> {
 }
 
 impl<'a> BlockWriter<'a> {
-    pub fn new(out: &'a mut dyn Write) -> io::Result<Self> {
+    pub fn new(out: &'a mut dyn Write, version: u32) -> io::Result<Self> {
         let mut writer = Self { out, checksum: Hasher::new(), waiting: Vec::new() };
         writer.put(&SIGNATURE)?;
-        writer.put(&VERSION.to_le_bytes()).map(|()| writer)
+        writer.put(&version.to_le_bytes()).map(|()| writer)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -87,10 +87,10 @@ impl<'a> BlockReader<'a> {
             return Err(damaged("its signature has changed, as if it was copied as text"));
         }
         match reader.get_number()? {
-            VERSION => Ok(reader),
+            1..=NEWEST_VERSION => Ok(reader),
             0 => Err(damaged("it has no version")),
             version => Err(io::Error::other(format!(
-                "the checkpoint has format version {version}, but this teem reads only up to {VERSION}: use a newer teem"
+                "the checkpoint has format version {version}, but this teem reads only up to {NEWEST_VERSION}: use a newer teem"
             ))),
         }
     }
@@ -98,6 +98,10 @@ impl<'a> BlockReader<'a> {
     pub fn number(&mut self) -> io::Result<u32> {
         let mut bytes = [0; 4];
         self.read_exact(&mut bytes).map(|()| u32::from_le_bytes(bytes))
+    }
+
+    pub fn skip(&mut self, bytes: u64) -> io::Result<()> {
+        io::copy(&mut self.take(bytes), &mut io::sink()).map(drop)
     }
 
     /// Fails if there is more. Returns the checksum of the whole file.

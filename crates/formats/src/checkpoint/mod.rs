@@ -1,9 +1,10 @@
 //! Checkpoints, which hold a whole run's state. `docs/checkpoints.md` defines the format, which is kept for good.
 //!
-//! `blocks` compresses and checks a stream of bytes. That stream is a header and then the cells: the `rows` of a
-//! bounded board, or the `squares` of an endless one.
+//! `blocks` compresses and checks a stream of bytes. That stream is a header and then one or more boards: the `rows`
+//! of a bounded one, or the `squares` of an endless one. The header may have a `record` of the run.
 
 mod blocks;
+pub mod record;
 mod rows;
 mod squares;
 #[cfg(test)]
@@ -15,11 +16,30 @@ pub use squares::write as write_squares;
 use crate::{Notes, Pattern};
 use blocks::{BlockReader, BlockWriter, damaged};
 use num_bigint::BigUint;
+use record::RunRecord;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use teem_core::board::GridRule;
+use std::sync::Arc;
+use teem_core::board::{Content, Grid, GridRule};
 use teem_core::error::{Error, Result};
+
+/// A run keeps fewer copies of its board than this.
+const MOST_COPIES: usize = 16;
+
+#[derive(Clone, Debug)]
+pub enum Checkpoint {
+    /// Version 1.
+    BoardAlone,
+    OfARun(Arc<SavedRun>),
+}
+
+#[derive(Debug)]
+pub struct SavedRun {
+    pub record: RunRecord,
+    /// The board at other generations.
+    pub copies: Vec<(BigUint, Content)>,
+}
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Header {
@@ -29,40 +49,86 @@ pub struct Header {
     name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    run: Option<RunRecord>,
+    /// The generations of the boards that follow the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    copies: Vec<String>,
 }
 
 impl Header {
     pub fn new(rule: &GridRule, generation: &BigUint, seed: Option<u64>, notes: &Notes) -> Self {
         let Notes { name, author, comments } = notes.clone();
-        Self { rule: rule.to_string(), generation: generation.to_string(), seed, name, author, comments }
+        let generation = generation.to_string();
+        Self { rule: rule.to_string(), generation, seed, name, author, comments, run: None, copies: Vec::new() }
+    }
+
+    /// Adds a record of the run, and the generations of the copies that are written after the board.
+    pub fn with_run<'a>(self, run: RunRecord, copies: impl Iterator<Item = &'a BigUint>) -> Self {
+        Self { run: Some(run), copies: copies.map(BigUint::to_string).collect(), ..self }
     }
 
     fn read(input: &mut BlockReader<'_>) -> io::Result<Self> {
         let length = input.number()?;
-        serde_json::from_reader(input.take(length.into()))
-            .map_err(|cause| if cause.is_io() { cause.into() } else { damaged("its header is not understood") })
+        let header: Self = serde_json::from_reader(input.take(length.into()))
+            .map_err(|cause| if cause.is_io() { cause.into() } else { damaged("its header is not understood") })?;
+        let search = header.run.as_ref().and_then(|run| run.search.as_ref());
+        if header.copies.len() > MOST_COPIES || search.is_some_and(|search| !search.is_sound()) {
+            return Err(damaged("its record of the run is impossible"));
+        }
+        Ok(header)
     }
 }
 
+fn parse_generation(text: &str) -> io::Result<BigUint> {
+    text.parse().map_err(|_| damaged("its generation is not a number"))
+}
+
+/// A board alone is written as version 1, which every release reads.
 pub fn write(
     out: &mut dyn Write,
     header: &Header,
-    write_cells: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write_boards: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut out = BlockWriter::new(out)?;
+    let mut out = BlockWriter::new(out, if header.run.is_some() { 2 } else { 1 })?;
     let header = serde_json::to_vec(header)?;
     out.write_all(&u32::try_from(header.len()).map_err(io::Error::other)?.to_le_bytes())?;
     out.write_all(&header)?;
-    write_cells(&mut out)?;
+    write_boards(&mut out)?;
     out.finish()
+}
+
+/// Writes a copy of a board that has so many bit `planes`.
+pub fn write_content(out: &mut dyn Write, content: &Content, grid: Grid, planes: usize) -> io::Result<()> {
+    match content {
+        Content::Tree(tree) if grid.is_endless() => write_squares(out, tree, planes),
+        _ if grid.is_endless() => write_squares(out, &content.to_tree(grid.size.centred())?, planes),
+        _ => {
+            let mut written = Ok(());
+            content.for_each_band(grid.bounds(), planes, &mut |bitmaps| {
+                if written.is_ok() {
+                    written = write_rows(out, bitmaps);
+                }
+                Ok(())
+            })?;
+            written
+        }
+    }
 }
 
 /// A file with the right checksums round any stream.
 pub fn seal(stream: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
-    let sealed = BlockWriter::new(&mut file).and_then(|mut out| out.write_all(stream).and_then(|()| out.finish()));
+    let sealed = BlockWriter::new(&mut file, 2).and_then(|mut out| out.write_all(stream).and_then(|()| out.finish()));
     sealed.expect("a list takes any bytes");
     file
+}
+
+/// The generation of a file, if it begins like a checkpoint. Its cells are not read.
+pub fn generation_in(path: &Path) -> Option<BigUint> {
+    let file = File::open(path).ok()?;
+    let header = Header::read(&mut BlockReader::new(&file).ok()?).ok()?;
+    header.generation.parse().ok()
 }
 
 /// `head` is the start of a file, with whatever is not UTF-8 replaced.
@@ -90,23 +156,36 @@ pub(super) fn read(mut bytes: impl Read, origin: &Path) -> Result<Pattern> {
 pub(super) fn open(file: File, origin: &Path) -> Result<Pattern> {
     let read = || {
         let mut input = BlockReader::new(&file)?;
-        let Header { rule, generation, seed, name, author, comments } = Header::read(&mut input)?;
+        let Header { rule, generation, seed, name, author, comments, run, copies } = Header::read(&mut input)?;
         let mut pattern = Pattern {
             rule: rule.parse().map_err(|cause| io::Error::other(format!("{cause}; a newer teem may run it")))?,
-            generation: generation.parse().map_err(|_| damaged("its generation is not a number"))?,
+            generation: parse_generation(&generation)?,
             corner: Some(Default::default()),
             notes: Notes { name, author, comments },
             seed,
             ..Pattern::default()
         };
-        match pattern.rule.grid.filter(|grid| !grid.is_endless()) {
+        let count = 1 + copies.len();
+        let boards: Vec<_> = match pattern.rule.grid.filter(|grid| !grid.is_endless()) {
             Some(grid) => {
-                let board =
-                    rows::StoredRows::check(input, file.try_clone()?, origin, grid.bounds(), &pattern.rule.rule)?;
-                pattern.stored = Some(std::sync::Arc::new(board));
+                let boards = rows::check(input, count, file.try_clone()?, origin, grid.bounds(), &pattern.rule.rule)?;
+                pattern.stored = Some(boards[0].clone());
+                boards.into_iter().map(Content::Stored).collect()
             }
-            None => pattern.tree = Some(squares::read(input, &pattern.rule)?.into()),
-        }
+            None => {
+                let trees = (0..count).map(|_| squares::read(&mut input, &pattern.rule).map(Arc::new));
+                let trees = trees.collect::<io::Result<Vec<_>>>()?;
+                input.finish()?;
+                pattern.tree = Some(trees[0].clone());
+                trees.into_iter().map(Content::Tree).collect()
+            }
+        };
+        let generations = copies.iter().map(|text| parse_generation(text)).collect::<io::Result<Vec<_>>>()?;
+        let copies = generations.into_iter().zip(boards.into_iter().skip(1)).collect();
+        pattern.checkpoint = Some(match run {
+            Some(record) => Checkpoint::OfARun(Arc::new(SavedRun { record, copies })),
+            None => Checkpoint::BoardAlone,
+        });
         Ok(pattern)
     };
     read().map_err(|cause| Error::file("read", origin, cause))

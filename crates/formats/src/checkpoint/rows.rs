@@ -5,7 +5,7 @@ use super::{Header, check_states};
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use teem_core::board::{Bitmap, Rect, Stored, Survey};
 use teem_core::error::{Error, Result};
 use teem_core::rule::Rule;
@@ -36,57 +36,78 @@ fn read_band(input: &mut BlockReader<'_>, band: Rect, planes: usize) -> io::Resu
     Ok(planes)
 }
 
-/// The file stays open, so a later checkpoint can take its name.
+/// The boards of a file. It stays open, so a later checkpoint can take its name.
 #[derive(Debug)]
-pub(super) struct StoredRows {
+struct Boards {
     file: Mutex<File>,
     origin: PathBuf,
     bounds: Rect,
     planes: usize,
-    survey: Survey,
+    surveys: Vec<Survey>,
     checksum: u32,
 }
 
-impl StoredRows {
-    /// `input` has read `file` as far as the cells.
-    pub fn check(mut input: BlockReader<'_>, file: File, origin: &Path, bounds: Rect, rule: &Rule) -> io::Result<Self> {
-        let mut survey = Survey::default();
-        for band in bounds.bands() {
-            let planes = read_band(&mut input, band, rule.planes())?;
-            for y in band.rows() {
-                if planes.len() > 1 {
-                    let mut words = 0..planes[0].row(y).len();
-                    words.try_for_each(|word| {
-                        check_states(planes.iter().map(|plane| plane.row(y)[word]), rule.states())
-                    })?;
-                }
-                let rows = planes.iter().map(|plane| Survey::of_row(plane.origin(), y, plane.row(y)));
-                survey = survey.merge(Survey::of_planes(rows));
-            }
+#[derive(Debug)]
+struct StoredRows {
+    boards: Arc<Boards>,
+    index: usize,
+}
+
+/// Checks the rest of a file, which is `count` boards. `input` has read `file` as far as the first.
+pub(super) fn check(
+    mut input: BlockReader<'_>,
+    count: usize,
+    file: File,
+    origin: &Path,
+    bounds: Rect,
+    rule: &Rule,
+) -> io::Result<Vec<Arc<dyn Stored>>> {
+    let surveys = (0..count).map(|_| check_board(&mut input, bounds, rule)).collect::<io::Result<_>>()?;
+    let checksum = input.finish()?;
+    let planes = rule.planes();
+    let boards = Arc::new(Boards { file: file.into(), origin: origin.into(), bounds, planes, surveys, checksum });
+    Ok((0..count).map(|index| Arc::new(StoredRows { boards: boards.clone(), index }) as Arc<dyn Stored>).collect())
+}
+
+fn check_board(input: &mut BlockReader<'_>, bounds: Rect, rule: &Rule) -> io::Result<Survey> {
+    let mut survey = Survey::default();
+    for band in bounds.bands() {
+        let planes = read_band(input, band, rule.planes())?;
+        for y in band.rows().filter(|_| planes.len() > 1) {
+            let mut words = 0..planes[0].row(y).len();
+            words.try_for_each(|word| check_states(planes.iter().map(|plane| plane.row(y)[word]), rule.states()))?;
         }
-        let checksum = input.finish()?;
-        Ok(Self { file: file.into(), origin: origin.into(), bounds, planes: rule.planes(), survey, checksum })
+        survey = survey.merge(Survey::of_bitmaps(&planes));
     }
+    Ok(survey)
 }
 
 impl Stored for StoredRows {
     fn survey(&self) -> Survey {
-        self.survey
+        self.boards.surveys[self.index]
+    }
+
+    fn size_in_bytes(&self) -> usize {
+        0
     }
 
     fn for_each_band(&self, visit: &mut dyn FnMut(&[Bitmap]) -> Result<()>) -> Result<()> {
-        let file = self.file.lock().expect("no holder panics");
+        let Boards { file, origin, bounds, planes, surveys, checksum } = &*self.boards;
+        let file = file.lock().expect("no holder panics");
+        let board_bytes = (bounds.width() as u64).div_ceil(64) * bounds.height() as u64 * 8 * *planes as u64;
         let mut read = || {
             let mut input = BlockReader::new(&file)?;
             Header::read(&mut input)?;
-            for band in self.bounds.bands() {
-                visit(&read_band(&mut input, band, self.planes)?).map_err(io::Error::other)?;
+            input.skip(board_bytes * self.index as u64)?;
+            for band in bounds.bands() {
+                visit(&read_band(&mut input, band, *planes)?).map_err(io::Error::other)?;
             }
-            let is_the_same = input.finish()? == self.checksum;
+            input.skip(board_bytes * (surveys.len() - 1 - self.index) as u64)?;
+            let is_the_same = input.finish()? == *checksum;
             is_the_same
                 .then_some(())
                 .ok_or_else(|| io::Error::other("it has changed since it was opened: open it again"))
         };
-        read().map_err(|cause| Error::file("read", &self.origin, cause))
+        read().map_err(|cause| Error::file("read", origin, cause))
     }
 }

@@ -5,6 +5,7 @@ use super::check_states;
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
 use teem_core::board::{EMPTY, GridRule, Id, LEAF_LEVEL, Leaf, Store, Tree};
+use teem_core::platform::memory::Growth;
 
 const END: u32 = 0;
 const LEAF: u32 = 1;
@@ -54,12 +55,14 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn read(mut input: BlockReader<'_>, GridRule { rule, grid }: &GridRule) -> io::Result<Tree> {
+pub(super) fn read(input: &mut BlockReader<'_>, GridRule { rule, grid }: &GridRule) -> io::Result<Tree> {
     // Each square so far, with its level.
     let mut store = Store::default();
     let mut squares = vec![(EMPTY, 0)];
     let mut planes = vec![Leaf::default(); rule.planes()];
+    let mut growth = Growth::of("its pattern");
     loop {
+        growth.check(store.size_in_bytes() + size_of_val(&squares[..]) as u64)?;
         let square = match input.number()? {
             END => break,
             LEAF => {
@@ -73,7 +76,6 @@ pub(super) fn read(mut input: BlockReader<'_>, GridRule { rule, grid }: &GridRul
         };
         squares.push(square.filter(|&(id, _)| id != EMPTY).ok_or_else(|| damaged("a square is malformed"))?);
     }
-    input.finish()?;
     let tree = match squares[squares.len() - 1] {
         (EMPTY, _) => Tree::default(),
         (_, LEAF_LEVEL) => return Err(damaged("its last square is a leaf")),

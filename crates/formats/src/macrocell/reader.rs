@@ -4,48 +4,64 @@ use super::DRAWN_LEVEL;
 use crate::Pattern;
 use crate::file_rule::FileRule;
 use crate::lines::Lines;
+use crate::source::Allowance;
 use num_bigint::BigInt;
-use teem_core::board::{Cells, EMPTY, Id, LEAF_LEVEL, Leaf, Store, Tree};
+use teem_core::board::{Cells, EMPTY, Id, LEAF_LEVEL, Leaf, Run, Store, Tree};
 use teem_core::error::{Fault, Result, quoted};
-use teem_core::rule::Rule;
+use teem_core::rule::{MOST_PLANES, Rule};
 
 pub(crate) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
     let rule = FileRule::new(chosen);
     let allowance = lines.allowance();
-    let mut reader = Reader { pattern: Pattern::default(), rule, store: Store::default(), squares: Vec::new() };
+    let mut reader =
+        Reader { pattern: Pattern::default(), rule, allowance, store: Store::default(), squares: Vec::new() };
     lines.for_each(|line, continues| {
-        allowance.check_bytes(reader.store.size_in_bytes() + size_of_val(&reader.squares[..]) as u64)?;
+        reader.allowance.check_bytes(reader.store.size_in_bytes() + size_of_val(&reader.squares[..]) as u64)?;
         if continues { Ok(()) } else { reader.take_line(line.trim()) }
     })?;
-    let Reader { pattern, rule, store, squares } = reader;
-    let mut tree = match squares.last().copied().unwrap_or((1, EMPTY)) {
-        (level, root) if level > LEAF_LEVEL => Tree::new(store, root, level),
-        (level, leaf) => {
-            let mut cells = Cells::default();
-            let mut tree = Tree::default();
-            let half = 1 << (level - 1);
-            for (x, y) in (0..32).flat_map(|y| (0..32).map(move |x| (x, y))) {
-                if let state @ 1.. = store.state_in(leaf, x, y) {
-                    cells.push_state(teem_core::board::Run { x: x as i64, y: y as i64, length: 1 }, state);
-                }
-            }
-            tree.paint(&cells, (-half, -half), true);
-            tree
-        }
-    };
+    let mut tree = reader.take_tree();
+    let Reader { pattern, rule, allowance, .. } = reader;
+    // The move makes one copy, and compacting another.
+    tree.check_room_for_copies(2).map_err(|error| lines.error(format!("is too large: {error}")))?;
     let most_bytes = allowance.bytes() + 8 * tree.store.size_in_bytes();
     if !tree.translate_within(&BigInt::ZERO, &BigInt::from(1), most_bytes) {
         return Err(lines.error_here(allowance.excess()));
     }
-    Ok(Pattern { tree: Some(tree.compacted().into()), rule: rule.named, ..pattern })
+    Ok(Pattern { tree: Some(tree.copy()?.into()), rule: rule.named, ..pattern })
+}
+
+/// A line's square. Most lines are smaller than a leaf, and are kept as they were written, which takes far less room.
+#[derive(Clone, Copy)]
+enum Square {
+    /// A byte for each of 8 rows.
+    Drawn([u8; 8]),
+    /// The states of four cells at level 1, and above that the numbers of four lines.
+    Small {
+        level: u8,
+        quarters: [u32; 4],
+    },
+    Stored {
+        level: u32,
+        id: Id,
+    },
+}
+
+impl Square {
+    fn level(self) -> u32 {
+        match self {
+            Self::Drawn(_) => DRAWN_LEVEL,
+            Self::Small { level, .. } => level.into(),
+            Self::Stored { level, .. } => level,
+        }
+    }
 }
 
 struct Reader {
     pattern: Pattern,
     rule: FileRule,
+    allowance: Allowance,
     store: Store,
-    /// Each node so far, with its level. One that is smaller than a leaf lies in the corner of one.
-    squares: Vec<(u32, Id)>,
+    squares: Vec<Square>,
 }
 
 impl Reader {
@@ -56,15 +72,16 @@ impl Reader {
         let value = line[keyword.len()..].trim();
         match keyword.as_bytes() {
             [] | [b'[', ..] => {}
-            b"#R" | b"#r" => self.rule.set(value)?,
+            b"#R" | b"#r" => {
+                self.rule.set(value)?;
+                self.allowance.extend_to_the_board_of(&self.rule.named);
+            }
             b"#G" | b"#g" => {
                 let generation = value.replace(',', "").parse();
                 self.pattern.generation = generation.map_err(|_| format!("{} is not a generation", quoted(line)))?;
             }
             [b'#', ..] => self.pattern.notes.take_comment(&line[1..]),
-            [b'.' | b'*' | b'$', ..] => {
-                self.squares.push((DRAWN_LEVEL, self.store.add_leaf(&drawn_square(line)?, EMPTY)))
-            }
+            [b'.' | b'*' | b'$', ..] => self.squares.push(Square::Drawn(drawn_square(line)?)),
             _ => self.take_node(line)?,
         }
         Ok(())
@@ -81,40 +98,86 @@ impl Reader {
             return Err(format!("a node has level {level}, but the limit is 1 to {}", Tree::HIGHEST_LEVEL).into());
         }
         let level = level as u32;
-        let children = [self.child(level, nw)?, self.child(level, ne)?, self.child(level, sw)?, self.child(level, se)?];
-        let id =
-            if level > LEAF_LEVEL { self.store.join(children) } else { self.join_small(children, 1 << (level - 1)) };
-        self.squares.push((level, id));
+        let quarters =
+            [self.quarter(level, nw)?, self.quarter(level, ne)?, self.quarter(level, sw)?, self.quarter(level, se)?];
+        let small = Square::Small { level: level as u8, quarters };
+        let square = match level {
+            ..LEAF_LEVEL => small,
+            LEAF_LEVEL => Square::Stored { level, id: self.leaf_of(small) },
+            _ => Square::Stored { level, id: self.store.join(quarters) },
+        };
+        self.squares.push(square);
         Ok(())
     }
 
-    fn child(&mut self, level: u32, number: usize) -> Result<Id, Fault> {
+    /// What a node keeps of one of its quarters: a state, a line's number or an id.
+    fn quarter(&self, level: u32, number: usize) -> Result<u32, Fault> {
         if level == 1 {
-            let Some(upper) = self.rule.state(number)?.checked_sub(1) else { return Ok(EMPTY) };
-            let planes = (0..9).rev().map(|plane| (1 + 2 * u32::from(upper)) >> plane & 1);
-            let cell = |bit: u32| std::array::from_fn(|y| if y == 0 { bit } else { 0 });
-            return Ok(planes.fold(EMPTY, |deeper, bit| self.store.add_leaf(&cell(bit), deeper)));
+            return Ok(self.rule.state(number)?.into());
         }
-        match number.checked_sub(1).map(|index| self.squares.get(index)) {
-            None => Ok(EMPTY),
-            Some(Some(&(below, id))) if below + 1 == level => Ok(id),
-            _ => Err(format!("node {number} is not an earlier node of level {}", level - 1).into()),
+        let Some(index) = number.checked_sub(1) else { return Ok(EMPTY) };
+        match self.squares.get(index).filter(|square| square.level() + 1 == level) {
+            Some(&Square::Stored { id, .. }) => Ok(id),
+            Some(_) => u32::try_from(number).map_err(|_| "there are over 2^32 nodes".into()),
+            None => Err(format!("node {number} is not an earlier node of level {}", level - 1).into()),
         }
     }
 
-    fn join_small(&mut self, children: [Id; 4], half: usize) -> Id {
-        if children == [EMPTY; 4] {
-            return EMPTY;
+    /// A square that is smaller than a leaf lies in the corner of one.
+    fn leaf_of(&mut self, square: Square) -> Id {
+        let mut planes = [Leaf::default(); MOST_PLANES];
+        self.draw(square, 0, 0, &mut planes);
+        planes.iter().rev().fold(EMPTY, |deeper, rows| self.store.add_leaf(rows, deeper))
+    }
+
+    fn draw(&self, square: Square, x: usize, y: usize, planes: &mut [Leaf; MOST_PLANES]) {
+        match square {
+            Square::Drawn(rows) => {
+                planes[0][y..].iter_mut().zip(rows).for_each(|(row, bits)| *row |= u32::from(bits) << x)
+            }
+            Square::Small { level, quarters } => {
+                let half = 1 << (level - 1);
+                let corners = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)];
+                for ((x, y), number) in corners.into_iter().zip(quarters).filter(|&(_, number)| number != 0) {
+                    if level > 1 {
+                        self.draw(self.squares[number as usize - 1], x, y, planes);
+                    } else {
+                        let bits = 1 + 2 * (number - 1);
+                        planes.iter_mut().enumerate().for_each(|(plane, rows)| rows[y] |= (bits >> plane & 1) << x);
+                    }
+                }
+            }
+            Square::Stored { .. } => unreachable!("the quarters of a leaf are smaller than one"),
         }
-        let deeper = self.join_small(children.map(|id| self.store.deeper(id)), half);
-        let [nw, ne, sw, se] = children.map(|id| self.store.leaf(id));
-        let row = |y: usize| if y < half { nw[y] | ne[y] << half } else { sw[y - half] | se[y - half] << half };
-        self.store.add_leaf(&std::array::from_fn(row), deeper)
+    }
+
+    /// The last square, centred on the origin.
+    fn take_tree(&mut self) -> Tree {
+        let Some(&last) = self.squares.last() else { return Tree::default() };
+        let id = match last {
+            Square::Stored { id, .. } => id,
+            small => self.leaf_of(small),
+        };
+        self.squares = Vec::new();
+        let store = std::mem::take(&mut self.store);
+        if last.level() > LEAF_LEVEL {
+            return Tree::new(store, id, last.level());
+        }
+        let mut cells = Cells::default();
+        for (x, y) in (0..32).flat_map(|y| (0..32).map(move |x| (x, y))) {
+            if let state @ 1.. = store.state_in(id, x, y) {
+                cells.push_state(Run { x: x as i64, y: y as i64, length: 1 }, state);
+            }
+        }
+        let mut tree = Tree::default();
+        let half = 1 << (last.level() - 1);
+        tree.paint(&cells, (-half, -half), true);
+        tree
     }
 }
 
-fn drawn_square(line: &str) -> Result<Leaf, Fault> {
-    let mut rows = [0; 32];
+fn drawn_square(line: &str) -> Result<[u8; 8], Fault> {
+    let mut rows = [0; 8];
     for (y, row) in line.split('$').enumerate() {
         for (x, symbol) in row.chars().enumerate() {
             match symbol {

@@ -92,6 +92,7 @@ impl Reader {
                 self.has_header = true;
                 self.body = Body::new(Dialect::Rle, self.allowance.clone());
                 text = self.take_header(text)?;
+                self.allowance.extend_to_the_board_of(&self.rule.named);
             }
         }
         if self.in_comment || self.body.has_ended || text.is_empty() || in_doubt && !self.has_header {

@@ -2,12 +2,11 @@
 
 use super::Film;
 use crate::palette::COLOUR_STEPS;
-use crate::picture::for_each_row;
-use crate::{Camera, ColourTable, Palette};
+use crate::{ColourTable, Palette, Shot};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
-use teem_core::board::{Frame, Rect, Shading};
+use teem_core::board::Shading;
 
 pub(super) struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
@@ -69,14 +68,14 @@ impl Gif {
 }
 
 impl Film for Gif {
-    fn add(&mut self, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()> {
-        let wanted = (palette, frame.shading, frame.view.shift == 0);
+    fn add(&mut self, shot: Shot<'_>) -> io::Result<()> {
+        let wanted = (shot.palette, shot.shading(), shot.shows_single_cells());
         self.swatches.take_if(|swatches| swatches.made_for != wanted);
         let swatches = self.swatches.get_or_insert_with(|| Swatches::new(wanted));
-        let mut pixels = Vec::new();
+        let [width, height] = shot.camera.screen.map(|side| side as u16);
+        let mut pixels = Vec::with_capacity(usize::from(width) * usize::from(height));
         let index = |[density, shade]: [u8; 2]| swatches.indices[usize::from(shade)][usize::from(density)];
-        for_each_row(frame, camera, board, |block| block.map_or(0, index), |row| pixels.write_all(row))?;
-        let [width, height] = camera.screen.map(|side| side as u16);
+        shot.for_each_row(|block| block.map_or(0, index), |row| pixels.write_all(row))?;
         // Delays are whole hundredths of a second, so they are rounded to keep the rate on average.
         let delay = (100 * (self.frames + 1) / self.fps - 100 * self.frames / self.fps) as u16;
         self.frames += 1;

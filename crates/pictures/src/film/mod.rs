@@ -3,10 +3,9 @@
 mod gif;
 mod mp4;
 
-use super::{Camera, ImageSize, Palette};
+use super::{ImageSize, Shot};
 use std::io::{self, Write};
 use std::path::Path;
-use teem_core::board::{Frame, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilmKind {
@@ -21,12 +20,18 @@ pub const HIGHEST_FPS: u8 = 50;
 
 pub trait Film: Send {
     /// The camera's screen has the film's size.
-    fn add(&mut self, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()>;
+    fn add(&mut self, shot: Shot<'_>) -> io::Result<()>;
 
     fn finish(self: Box<Self>, out: &mut dyn Write) -> io::Result<()>;
 }
 
 impl FilmKind {
+    /// The memory that adding a frame takes. A GIF's is held whole, as a byte a pixel and then compressed.
+    pub fn frame_bytes(self, size: ImageSize) -> u64 {
+        let [width, height] = size.pixels().map(u64::from);
+        if self == Self::Gif { 3 * width * height } else { 0 }
+    }
+
     /// The scratch file lies beside the one that the film is meant for, if it is meant for one.
     pub fn start(self, size: ImageSize, fps: u8, beside: Option<&Path>) -> io::Result<Box<dyn Film>> {
         let folder =

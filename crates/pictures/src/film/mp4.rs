@@ -1,13 +1,11 @@
 //! MP4, by piping pixels to an installed ffmpeg.
 
 use super::Film;
-use crate::picture::write_rgb;
-use crate::{Camera, Palette};
+use crate::Shot;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use teem_core::board::{Frame, Rect};
 use tempfile::TempPath;
 
 pub(super) struct Mp4 {
@@ -54,9 +52,9 @@ impl Mp4 {
 }
 
 impl Film for Mp4 {
-    fn add(&mut self, frame: &Frame, camera: &Camera, board: Rect, palette: Palette) -> io::Result<()> {
+    fn add(&mut self, shot: Shot<'_>) -> io::Result<()> {
         let mut input = BufWriter::with_capacity(1 << 16, self.ffmpeg.stdin.as_ref().ok_or(io::ErrorKind::BrokenPipe)?);
-        let written = write_rgb(&mut input, frame, camera, board, palette).and_then(|()| input.flush());
+        let written = shot.write_rgb(&mut input).and_then(|()| input.flush());
         drop(input);
         // ffmpeg's own message explains the failure better than "broken pipe" does.
         written.or_else(|cause| self.wait().and(Err(cause)))

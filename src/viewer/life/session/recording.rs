@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use teem_core::board::{Frame, Rect, View};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::{check_writable, write_file};
-use teem_pictures::{Camera, Film, ImageSize, USUAL_FPS};
+use teem_pictures::{Camera, Film, ImageSize, Shot, USUAL_FPS};
 
 pub struct Recording {
     pub path: PathBuf,
@@ -46,8 +46,8 @@ impl Recording {
     pub fn add(&mut self, frame: &Frame, scene: Scene, board: Rect, moment: &Moment) -> Result<()> {
         self.frames += 1;
         self.latest = Some(moment.clone());
-        let camera = self.camera(scene);
-        self.film.add(frame, &camera, board, scene.palette).map_err(|cause| Error::file("write", &self.path, cause))
+        let shot = Shot::of_frame(frame, self.camera(scene), board, scene.palette);
+        self.film.add(shot).map_err(|cause| Error::file("write", &self.path, cause))
     }
 
     pub fn finish(self) -> Result<()> {

@@ -2,11 +2,11 @@
 
 use super::{BLOCK_LEVEL, EMPTY, Id, LEAF_LEVEL, QUARTERS, Store, Tree};
 use crate::board::survey::{FAR_MODULUS, block_digest};
+use crate::board::threefry::threefry;
 use crate::board::{Rect, Survey};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The x, y, width and height of some cells.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -91,6 +91,11 @@ impl Tree {
 
     /// The digest's two halves, as in [`Survey`].
     pub fn digest(&mut self) -> Option<[u32; 2]> {
+        (self.store.population(self.root) <= Self::MOST_CELLS_FOR_A_DIGEST).then(|| self.digest_of_any_size())
+    }
+
+    /// It takes as long as there are [occupied blocks](Tree::occupied_blocks).
+    pub fn digest_of_any_size(&self) -> [u32; 2] {
         /// Positions count blocks, modulo a prime.
         fn add(store: &Store, id: Id, level: u32, (x, y): (u64, u64), digest: &mut [u32; 2]) {
             if level == BLOCK_LEVEL {
@@ -114,28 +119,33 @@ impl Tree {
         fn blocks_across(level: u32) -> u64 {
             1 << ((level - BLOCK_LEVEL) % 61)
         }
-        (self.store.population(self.root) <= Self::MOST_CELLS_FOR_A_DIGEST).then(|| {
-            let corner = FAR_MODULUS - blocks_across(self.level - 1);
-            let mut digest = [0; 2];
-            add(&self.store, self.root, self.level, (corner, corner), &mut digest);
-            digest
-        })
+        let corner = FAR_MODULUS - blocks_across(self.level - 1);
+        let mut digest = [0; 2];
+        add(&self.store, self.root, self.level, (corner, corner), &mut digest);
+        digest
     }
 
-    /// A hash of the cells that takes as long as there are distinct nodes, however many cells those hold.
-    pub fn fingerprint(&mut self) -> [u32; 2] {
-        fn hash(store: &Store, id: Id, level: u32, known: &mut HashMap<Id, u64>) -> u64 {
-            known.get(&id).copied().unwrap_or_else(|| {
-                let mut hasher = DefaultHasher::new();
-                match level {
-                    LEAF_LEVEL => store.planes(id).for_each(|rows| rows.hash(&mut hasher)),
-                    _ => store.children(id).map(|child| hash(store, child, level - 1, known)).hash(&mut hasher),
-                }
-                *known.entry(id).or_insert(hasher.finish())
-            })
+    /// A hash of the cells that takes as long as there are distinct nodes, however many cells those hold. Equal cells
+    /// have equal fingerprints once their trees have been [shrunk](Tree::shrink). Checkpoints store it, so it must
+    /// never change.
+    pub fn fingerprint(&self) -> [u32; 2] {
+        fn sum_of_hashes(parts: impl Iterator<Item = u64>) -> u64 {
+            parts.zip(0..).map(|(part, place)| threefry(part, place)).fold(0, u64::wrapping_add)
         }
-        self.shrink();
-        bytemuck::cast(hash(&self.store, self.root, self.level, &mut HashMap::from([(EMPTY, 0)])))
+        fn hash(store: &Store, id: Id, level: u32, known: &mut HashMap<Id, u64>) -> u64 {
+            if let Some(&known) = known.get(&id) {
+                return known;
+            }
+            let hash = if level == LEAF_LEVEL {
+                let pairs = store.planes(id).flat_map(|rows| rows.as_chunks::<2>().0);
+                sum_of_hashes(pairs.map(|&[upper, lower]| u64::from(upper) | u64::from(lower) << 32))
+            } else {
+                sum_of_hashes(store.children(id).map(|child| hash(store, child, level - 1, known)).into_iter())
+            };
+            *known.entry(id).or_insert(hash)
+        }
+        let hash = hash(&self.store, self.root, self.level, &mut HashMap::from([(EMPTY, 0)]));
+        [hash as u32, (hash >> 32) as u32]
     }
 
     /// How many blocks of 64 by 64 cells are not empty. It stops at `u64::MAX`.

@@ -6,12 +6,15 @@
 mod index;
 mod measure;
 mod regions;
+mod rows;
 mod store;
 mod translate;
 
 pub use measure::Extent;
 pub use store::{EMPTY, Id, LEAF_LEVEL, Leaf, Rows, Store};
 
+use crate::error::Result;
+use crate::platform::memory::{SMALL_BYTES, check_room};
 use std::collections::HashMap;
 
 /// The level of a block of 64 by 64 cells, whose rows are the words of a bitmap.
@@ -52,6 +55,20 @@ impl Tree {
         let mut store = Store::default();
         let root = store.import(&self.store, self.root, &mut Default::default());
         Self { store, root, level: self.level }
+    }
+
+    /// The same as [`Tree::compacted`], unless there is no room for it.
+    pub fn copy(&self) -> Result<Self> {
+        self.check_room_for_copies(1).map(|()| self.compacted())
+    }
+
+    /// Fails unless there is room for so many copies. Moving the cells takes about as much as copying them.
+    pub fn check_room_for_copies(&self, copies: u64) -> Result<()> {
+        if self.store.size_in_bytes() * copies <= SMALL_BYTES {
+            return Ok(());
+        }
+        // The lists of a new store grow by doubling.
+        check_room("a copy of the pattern", 2 * copies * self.store.bytes_under(self.root))
     }
 
     /// Empties every cell that is in a higher state.

@@ -10,10 +10,10 @@ const NEAR_LEVEL: u32 = 62;
 
 /// Where a node lies.
 #[derive(Clone, Copy)]
-struct Square {
-    x: i64,
-    y: i64,
-    level: u32,
+pub(super) struct Square {
+    pub x: i64,
+    pub y: i64,
+    pub level: u32,
 }
 
 impl Square {
@@ -32,10 +32,13 @@ impl Square {
 }
 
 impl Tree {
-    /// The part of the tree that 64 bits can address.
-    fn near(&mut self) -> (Id, Square) {
-        let root = (NEAR_LEVEL + 1..=self.level).rev().fold(self.root, |id, level| self.store.centre(id, level));
-        (root, Square::centred(self.level.min(NEAR_LEVEL)))
+    /// The quarters of the part of the tree that 64 bits can address. They meet at the origin.
+    pub(super) fn near_quarters(&self) -> [(Id, Square); 4] {
+        let squares = Square::centred(self.level.min(NEAR_LEVEL)).quarters();
+        [0, 1, 2, 3].map(|quarter| {
+            let inwards = |id, _| self.store.children(id)[3 - quarter];
+            ((NEAR_LEVEL..self.level).fold(self.store.children(self.root)[quarter], inwards), squares[quarter])
+        })
     }
 
     /// Replaces that part, once it has grown to hold `rect`.
@@ -59,61 +62,34 @@ impl Tree {
         self.root = descend(&mut self.store, self.root, self.level, change);
     }
 
-    /// Calls `visit(store, id, x, y)` on each node of `level` that has live cells and touches `rect`,
-    /// until it returns `false`. Says whether it saw them all.
-    pub fn visit(&mut self, rect: Rect, level: u32, visit: &mut dyn FnMut(&mut Store, Id, i64, i64) -> bool) -> bool {
-        self.grow_to(level + 1);
-        let mut unvisited = vec![self.near()];
-        while let Some((id, square)) = unvisited.pop() {
-            if id == EMPTY || square.rect().intersection(rect).is_none() {
-                continue;
-            }
-            if square.level > level {
+    /// Each node of `level` that has live cells and touches `rect`, as `(id, x, y)`. A tree that is too small to have
+    /// such nodes gives its quarters.
+    pub fn nodes(&self, rect: Rect, level: u32) -> impl Iterator<Item = (Id, i64, i64)> + '_ {
+        let mut unvisited: Vec<_> = self.near_quarters().into_iter().rev().collect();
+        std::iter::from_fn(move || {
+            while let Some((id, square)) = unvisited.pop() {
+                if id == EMPTY || square.rect().intersection(rect).is_none() {
+                    continue;
+                } else if square.level <= level {
+                    return Some((id, square.x, square.y));
+                }
                 unvisited.extend(self.store.children(id).into_iter().zip(square.quarters()).rev());
-            } else if !visit(&mut self.store, id, square.x, square.y) {
-                return false;
             }
-        }
-        true
+            None
+        })
     }
 
-    pub fn read(&mut self, rect: Rect, planes: usize) -> Vec<Bitmap> {
+    pub fn read(&self, rect: Rect, planes: usize) -> Vec<Bitmap> {
         let mut planes = Bitmap::planes(rect, planes);
-        self.visit(rect, BLOCK_LEVEL, &mut |store, id, x, top| {
-            planes.iter_mut().zip(store.block(id)).for_each(|(bitmap, rows)| bitmap.set_block(x, top, &rows));
-            true
-        });
+        self.draw(&mut planes);
         planes
     }
 
-    /// The live cells within `rect`, unless they take more than `most_bytes`.
-    pub fn cells(&mut self, rect: Rect, most_bytes: usize) -> Option<Cells> {
-        let mut blocks = Vec::new();
-        let few_enough = self.visit(rect, BLOCK_LEVEL, &mut |_, id, x, y| {
-            blocks.push((y, x, id));
-            blocks.len() <= most_bytes / 64
-        });
-        few_enough.then(|| blocks.sort_unstable())?;
-        let mut cells = Cells::default();
-        for band in blocks.chunk_by(|a, b| a.0 == b.0) {
-            for plane in 0..MOST_PLANES {
-                let rows: Vec<_> =
-                    band.iter().filter_map(|&(_, x, id)| Some((x, self.store.block(id).nth(plane)?))).collect();
-                if rows.is_empty() {
-                    break;
-                }
-                for (row, y) in (band[0].0..).take(64).enumerate().filter(|(_, y)| rect.rows().contains(y)) {
-                    let words = rows.iter().map(|(x, rows)| (*x, rows[row] & bit_range(rect.left - x, rect.right - x)));
-                    words
-                        .filter(|&(_, bits)| bits != 0)
-                        .for_each(|(x, bits)| cells.plane_mut(plane).push_word(x, y, bits));
-                }
-            }
-            if cells.size_in_bytes() > most_bytes {
-                return None;
-            }
+    /// Puts into some empty bit planes the cells that fall inside them.
+    pub fn draw(&self, planes: &mut [Bitmap]) {
+        for (id, x, top) in self.nodes(planes[0].rect(), BLOCK_LEVEL) {
+            planes.iter_mut().zip(self.store.block(id)).for_each(|(bitmap, rows)| bitmap.set_block(x, top, &rows));
         }
-        Some(cells)
     }
 
     /// Replaces the cells in the rectangle of some bit planes.
@@ -195,18 +171,20 @@ impl Tree {
     /// The live cells in each block of a view.
     pub fn tallies(&mut self, view: View) -> Vec<Tally> {
         let mut tallies = vec![Tally::default(); view.blocks.area() as usize];
-        self.visit(view.cells(), view.shift.max(LEAF_LEVEL), &mut |store, id, x, y| {
-            if view.shift >= LEAF_LEVEL {
-                tallies[view.blocks.index_of(x >> view.shift, y >> view.shift)] =
-                    Tally { occupied: store.population(id), sum: store.state_sum(id) };
-            } else {
-                view.count_leaf(store.leaf(id), x, y, &mut |block, count| tallies[block].occupied += count);
-                for (bit, rows) in store.planes(store.deeper(id)).enumerate() {
-                    view.count_leaf(rows, x, y, &mut |block, count| tallies[block].sum += count << bit);
-                }
+        if view.shift >= LEAF_LEVEL {
+            let nodes: Vec<_> = self.nodes(view.cells(), view.shift).collect();
+            for (id, x, y) in nodes {
+                let tally = Tally { occupied: self.store.population(id), sum: self.store.state_sum(id) };
+                tallies[view.blocks.index_of(x >> view.shift, y >> view.shift)] = tally;
             }
-            true
-        });
+            return tallies;
+        }
+        for (id, x, y) in self.nodes(view.cells(), LEAF_LEVEL) {
+            view.count_leaf(self.store.leaf(id), x, y, &mut |block, count| tallies[block].occupied += count);
+            for (bit, rows) in self.store.planes(self.store.deeper(id)).enumerate() {
+                view.count_leaf(rows, x, y, &mut |block, count| tallies[block].sum += count << bit);
+            }
+        }
         tallies
     }
 }

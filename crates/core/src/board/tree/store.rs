@@ -16,6 +16,8 @@ pub const LEAF_LEVEL: u32 = 5;
 /// Marks the ids of leaves, so that equal children always mean equal cells.
 const LEAF: Id = 1 << 31;
 
+const NODE_BYTES: u64 = 72;
+
 /// One plane of 32 rows of 32 cells. A stored leaf may lead on to a deeper one, which holds the next plane.
 pub type Leaf = [u32; 32];
 
@@ -65,10 +67,31 @@ impl Store {
     /// The most that a store should be allowed, for its ids to fit 31 bits.
     pub const MOST_BYTES: u64 = 100 << 30;
 
+    pub const LEAF_BYTES: u64 = 168;
+
     /// Includes the indexes at their emptiest, and the room that collecting garbage takes.
     #[inline(always)]
     pub fn size_in_bytes(&self) -> u64 {
-        self.nodes.len() as u64 * 72 + self.leaves.len() as u64 * 168
+        self.nodes.len() as u64 * NODE_BYTES + self.leaves.len() as u64 * Self::LEAF_BYTES
+    }
+
+    /// The size of a store that held only what `root` leads to.
+    pub fn bytes_under(&self, root: Id) -> u64 {
+        let mut is_seen = vec![false; self.nodes.len() + self.leaves.len()];
+        let mut bytes = 0;
+        let mut unvisited = vec![root];
+        while let Some(id) = unvisited.pop() {
+            if id == EMPTY || std::mem::replace(&mut is_seen[place_of(id, self.nodes.len())], true) {
+                continue;
+            } else if id & LEAF != 0 {
+                bytes += Self::LEAF_BYTES;
+                unvisited.push(self.deeper(id));
+            } else {
+                bytes += NODE_BYTES;
+                unvisited.extend(self.children(id));
+            }
+        }
+        bytes
     }
 
     #[inline(always)]
@@ -267,7 +290,7 @@ impl Store {
         // First whether each is kept, then its new id. Leaves follow nodes.
         let mut moved = vec![EMPTY; self.nodes.len() + self.leaves.len()];
         let count = self.nodes.len();
-        let place = |id: Id| if id & LEAF == 0 { id as usize } else { count + (id & !LEAF) as usize };
+        let place = |id: Id| place_of(id, count);
         let mut unvisited = roots.to_vec();
         while let Some(id) = unvisited.pop() {
             if id == EMPTY || std::mem::replace(&mut moved[place(id)], 1) != EMPTY {
@@ -306,6 +329,12 @@ impl Store {
             self.leaf_index.insert_new(hash, id);
         }
     }
+}
+
+/// An id's place in a list of so many `nodes`, which the leaves follow.
+#[inline(always)]
+fn place_of(id: Id, nodes: usize) -> usize {
+    if id & LEAF == 0 { id as usize } else { nodes + (id & !LEAF) as usize }
 }
 
 fn count(leaf: &Leaf) -> u64 {

@@ -1,0 +1,148 @@
+//! A run's population through time, as a CSV file that can be read while it grows. The columns are kept for good.
+
+use crc32fast::Hasher;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::PathBuf;
+use teem_core::board::Grid;
+use teem_core::error::{Error, Result};
+use teem_core::platform::files::open_locked;
+use teem_formats::checkpoint::record::SeriesRecord;
+
+const HEADER: &str = "generation,population,density";
+
+/// No row is as long, with numbers of up to 2^16,384.
+const LONGEST_LINE: u64 = 1 << 16;
+
+/// A board with no end has none.
+pub(super) fn density(population: &impl ToPrimitive, grid: Grid) -> Option<f64> {
+    Some(population.to_f64()? / grid.bounds().area() as f64).filter(|_| !grid.is_endless())
+}
+
+pub(super) fn write_row<N: Display + ToPrimitive>(text: &mut String, generation: &N, population: &N, grid: Grid) {
+    use std::fmt::Write;
+    let written = match density(population, grid) {
+        Some(density) => writeln!(text, "{generation},{population},{density}"),
+        None => writeln!(text, "{generation},{population},"),
+    };
+    written.expect("a string takes any text");
+}
+
+/// The file up to the end of one of its rows, or of its header.
+#[derive(Clone, Default)]
+pub(super) struct Prefix {
+    bytes: u64,
+    /// Of the rows alone.
+    checksum: Hasher,
+    /// The generation of the last row.
+    pub last: Option<BigUint>,
+}
+
+impl Prefix {
+    pub fn record(&self) -> Option<SeriesRecord> {
+        Some(SeriesRecord { last: self.last.clone()?, checksum: self.checksum.clone().finalize() })
+    }
+
+    fn extend(&mut self, rows: &str, bytes: usize, last: BigUint) {
+        self.bytes += bytes as u64;
+        self.checksum.update(rows.as_bytes());
+        self.last = Some(last);
+    }
+}
+
+/// What a file holds up to some generation.
+pub(super) struct Scan {
+    pub prefix: Prefix,
+    /// The generation and population of the row after those, if one follows.
+    pub next_row: Option<(BigUint, BigUint)>,
+}
+
+pub(super) struct SeriesFile {
+    pub path: PathBuf,
+    file: File,
+    grid: Grid,
+    /// The part that is this run's. The file is cut there before anything is added.
+    pub own: Prefix,
+}
+
+impl SeriesFile {
+    /// It is locked, and not changed yet.
+    pub fn open(path: PathBuf, grid: Grid) -> Result<Self> {
+        Ok(Self { file: open_locked(&path)?, path, grid, own: Prefix::default() })
+    }
+
+    pub fn error(&self, cause: io::Error) -> Error {
+        Error::file("write", &self.path, cause)
+    }
+
+    pub fn is_empty(&self) -> io::Result<bool> {
+        Ok(self.file.metadata()?.len() == 0)
+    }
+
+    /// Reads the rows before generation `end`, as far as they rise and are rows of this board.
+    pub fn scan(&self, end: &BigUint) -> io::Result<Scan> {
+        let mut input = BufReader::new(&self.file);
+        input.rewind()?;
+        let mut prefix = Prefix::default();
+        let mut line = Vec::new();
+        let mut row = String::new();
+        loop {
+            line.clear();
+            input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+            let text = String::from_utf8_lossy(&line);
+            let text = text.trim_start_matches('\u{feff}').trim();
+            if !line.ends_with(b"\n") || prefix.bytes == 0 && text != HEADER {
+                return Ok(Scan { prefix, next_row: None });
+            } else if prefix.bytes == 0 {
+                prefix.bytes = line.len() as u64;
+                continue;
+            }
+            let mut numbers = text.split(',').map(|number| number.parse::<BigUint>().ok());
+            let next_row = numbers.next().flatten().zip(numbers.next().flatten()).filter(|(generation, population)| {
+                row.clear();
+                write_row(&mut row, generation, population, self.grid);
+                row.trim_end() == text && prefix.last.as_ref().is_none_or(|last| last < generation)
+            });
+            match next_row {
+                Some((generation, _)) if generation < *end => prefix.extend(&row, line.len(), generation),
+                _ => return Ok(Scan { prefix, next_row }),
+            }
+        }
+    }
+
+    /// Copies the file to the first free name of the form `series.csv.1`, and returns that.
+    pub fn copy_aside(&mut self) -> io::Result<PathBuf> {
+        let mut names = (1u32..).map(|number| self.path.with_added_extension(number.to_string()));
+        let name = names.find(|name| name.symlink_metadata().is_err()).expect("there are fewer files than names");
+        let mut copy = File::create_new(&name)?;
+        self.file.rewind()?;
+        io::copy(&mut self.file, &mut copy)?;
+        copy.sync_all().map(|()| name)
+    }
+
+    /// Drops what follows the run's own part.
+    pub fn cut(&mut self) -> io::Result<()> {
+        self.file.set_len(self.own.bytes)?;
+        self.file.seek(io::SeekFrom::End(0))?;
+        if self.own.bytes == 0 {
+            self.file.write_all(format!("{HEADER}\n").as_bytes())?;
+            self.own.bytes = HEADER.len() as u64 + 1;
+        }
+        Ok(())
+    }
+
+    /// `last` is the generation of the last of the rows.
+    pub fn add(&mut self, rows: &str, last: &BigUint) -> io::Result<()> {
+        // One write, so that a reader never meets half a row.
+        self.file.write_all(rows.as_bytes())?;
+        self.own.extend(rows, rows.len(), last.clone());
+        Ok(())
+    }
+
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+}
