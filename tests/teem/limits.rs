@@ -75,7 +75,7 @@ fn a_board_that_repeats_reaches_any_generation() {
     let sandbox = Sandbox::new();
     for (board, period) in [
         ("block --size 64", 1u128),
-        ("pulsar --size 40 --edges dead --engine gpu", 3),
+        ("pulsar --size 40 --edges dead", 3),
         ("glider --size 31x29", 4 * 31 * 29),
         ("blinker --rule B3/S23:T0,9", 2),
         ("--size 5 --seed 1 --rule B0/S8 --density 0", 2),

@@ -127,6 +127,10 @@ impl Run {
         let film_start = start.record.film.take().map_or(first.clone(), |film| film.first);
         self.check(&start.board.facts, &film_start, goal)?;
 
+        let watch = Watch { observer, first, goal };
+        let grid = start.board.facts.grid;
+        let every = self.every.clone().unwrap_or(1u8.into());
+        let mut films = Films::start(&self.outputs, every.clone(), grid, self.framing, self.fps, watch)?;
         let mut simulation = Simulation::new(&start.board, &resources, (goal - &begun).to_f64())?;
         let shows_ages = |target: &Target| matches!(target.kind, FileKind::Png | FileKind::Film(_));
         let wants_ages = simulation.rule().states() == 2 && self.outputs.iter().any(shows_ages);
@@ -134,12 +138,8 @@ impl Run {
             log::warn!("the picture shows density alone: for ages too, allow 9 bits of memory a cell");
         }
         self.check_room_for_copies(&simulation)?;
-        let watch = Watch { observer, first, goal };
         // From here on a stop has something to save.
         watch.go_on(&begun);
-        let grid = simulation.facts().grid;
-        let every = self.every.clone().unwrap_or(1u8.into());
-        let mut films = Films::start(&self.outputs, every.clone(), grid, self.framing, self.fps, watch)?;
         let mut series = Series::open(&self.series, every, grid, watch)?;
         series.begin(&mut simulation, &start.board, &start.record)?;
 

@@ -11,7 +11,7 @@ use teem_formats::checkpoint::record::{Bisection, Repeat};
 
 impl Search {
     pub(super) fn next_of_bisection(&self, bisection: &Bisection, copies: &Copies) -> Next {
-        if bisection.earliest == bisection.latest {
+        if bisection.earliest == bisection.latest || bisection.earliest + bisection.period > self.limit {
             return Next::End(self.outcome(bisection));
         }
         let middle = self.middle(bisection, copies);

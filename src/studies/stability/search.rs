@@ -118,7 +118,9 @@ impl Search {
             Phase::BabySteps(BabySteps { first, at, .. }) => {
                 wanted.extend(last_round.into_iter().chain([*first, *at]).map(|generation| self.absolute(generation)));
             }
-            Phase::Bisection(Bisection { latest, .. }) => {
+            Phase::Bisection(Bisection { latest, period, .. }) => {
+                // A repeat that is complete only after the limit does not count, and the run then ends there.
+                wanted.extend((latest + period > self.limit).then(|| self.absolute(self.limit)));
                 wanted.extend(
                     copies.within(self.earliest()..self.absolute(*latest)).map(|(generation, _)| generation.clone()),
                 );
