@@ -16,6 +16,7 @@ struct Forgetting {
 // Mirrors grow_older in the CPU engine's aging.rs.
 @compute @workgroup_size(8, 8)
 fn grow_older(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let cell = region_cell(id.xy);
     if beyond_region(cell) {
         return;
@@ -38,6 +39,7 @@ fn grow_older(@builtin(global_invocation_id) id: vec3u) {
 // Clears ages after the cells have been replaced.
 @compute @workgroup_size(8, 8)
 fn forget(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let cell = region_cell(id.xy);
     if beyond_region(cell) {
         return;

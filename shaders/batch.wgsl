@@ -5,6 +5,7 @@
 
 // #import texel.wgsl
 // #import soup.wgsl
+// #import receipt.wgsl
 // #import generated/circuit.wgsl
 
 // These mirror Shape in src/engine/gpu/batch.rs.
@@ -44,6 +45,7 @@ const PLANE_TEXELS = STRIPS * ROWS * TEXELS;
 const LAST_CELL = (WIDTH - 1) % TEXEL_CELLS;
 const LAST_ROW = (HEIGHT - 1) % ROWS;
 
+// These hold anything at first.
 var<workgroup> first_rows: array<array<vec4u, THREADS>, TEXELS>;
 var<workgroup> last_rows: array<array<vec4u, THREADS>, TEXELS>;
 var<workgroup> hashes: array<atomic<u32>, BOARDS>;
@@ -141,7 +143,12 @@ fn store_row(index: i32, row: Row) {
 }
 
 @compute @workgroup_size(THREADS)
-fn advance_boards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) local: u32) {
+fn advance_boards(
+    @builtin(global_invocation_id) id: vec3u,
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(local_invocation_index) local: u32,
+) {
+    sign_receipt(id);
     let thread = i32(local);
     // Which of the workgroup's boards this thread works on.
     let slot = thread / STRIPS;
@@ -154,6 +161,12 @@ fn advance_boards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invoca
     var rows: array<Row, ROWS>;
     for (var y = 0; y < ROWS; y++) { // #unroll
         rows[y] = load_row(start + y * TEXELS);
+    }
+    if TRACES {
+        if is_first {
+            atomicStore(&hashes[slot], 0u);
+        }
+        workgroupBarrier();
     }
     // A board that has stopped must still meet the barriers.
     for (var generation = 0u; generation < GENERATIONS; generation++) {
@@ -219,6 +232,7 @@ fn advance_boards(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invoca
 // come from three of those words.
 @compute @workgroup_size(FILL_WORKGROUP)
 fn fill_boards(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let texel = i32(id.x);
     if texel < PLANE_TEXELS {
         let soup = jobs[id.y].soup;

@@ -7,6 +7,7 @@
 
 @compute @workgroup_size(8, 8)
 fn fill(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let cell = region_cell(id.xy);
     if !beyond_region(cell) {
         let plain = vec4u(soup_word(soup, cell.x, cell.y), soup_word(soup, cell.x + 64, cell.y));

@@ -88,6 +88,7 @@ fn stitch(cell: vec2i, row: i32) -> vec4u {
 
 @compute @workgroup_size(64)
 fn stage(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let depth = halo.depth;
     let owned_rows = tile.owned.w - tile.owned.y;
     var texel = border_texel(id);
@@ -136,6 +137,7 @@ fn delivery(id: vec3u) -> Delivery {
 
 @compute @workgroup_size(64)
 fn deliver(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let found = delivery(id);
     if found.is_due {
         store(found.texel, found.cells);
@@ -145,6 +147,7 @@ fn deliver(@builtin(global_invocation_id) id: vec3u) {
 // On a twisted grid the halo is one cell deep, and the cells beyond the board are put right one by one.
 @compute @workgroup_size(64)
 fn deliver_twisted(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     var found = delivery(id);
     if !found.is_due {
         return;

@@ -17,6 +17,7 @@ fn outline_cell(index: i32) -> vec2i {
 
 @compute @workgroup_size(64)
 fn note_outline(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let index = thread_index(id);
     let cell = outline_cell(i32(index));
     if index < arrayLength(&outline) && all(cell >= tile.owned.xy) && all(cell < tile.owned.zw) {

@@ -1,8 +1,17 @@
-// Counts the submissions that ran to their end. See src/gpu/receipts.rs.
+// Proof that work ran. Every entry point that the device runs begins by signing. See src/gpu/receipts.rs.
 
-@group(0) @binding(0) var<storage, read_write> finished: u32;
+struct Receipts {
+    count: atomic<u32>,
+    // The host raises it with each batch of uploads.
+    ticket: u32,
+}
 
-@compute @workgroup_size(1)
-fn sign_off() {
-    finished += 1u;
+// Mirrors Receipts::BINDING.
+@group(0) @binding(15) var<storage, read_write> receipts: Receipts;
+
+// Counts the dispatch, given the thread's global id.
+fn sign_receipt(id: vec3u) {
+    if all(id == vec3u(0u)) {
+        atomicAdd(&receipts.count, 1u);
+    }
 }

@@ -14,6 +14,7 @@
 const DEPTH = 4; // #set
 const TEXELS = 1; // #set
 const WORKGROUP = 64; // #set
+const PAIRS = 1; // #set
 
 const DEAD_EDGES = false; // #set
 
@@ -143,28 +144,32 @@ fn walk(slot: u32, stores: bool) {
     var ahead = Rows(load_row(x, top - DEPTH), load_row(x, top - DEPTH + 1));
     // The count is the same for every lane, so the subgroup stays together.
     var offset = -DEPTH;
+    let end = i32(strips.rows) + DEPTH;
     loop {
-        let y = top + offset;
-        var rows = clip(ahead, y, columns);
-        // Loading early hides the wait for memory behind the stages.
-        ahead = Rows(load_row(x, y + 2), load_row(x, y + 3));
-        for (var generation = 0; generation < DEPTH; generation++) { // #unroll
-            let above = stages[generation];
-            let below = stage_of(rows);
-            stages[generation] = below;
-            rows = clip(advance(above, below, rows, generation % 2 == 1), y - generation - 1, columns);
-        }
-        if stores && offset >= DEPTH {
-            for (var t = 0; t < TEXELS; t++) { // #unroll
-                store_texel(x + t, y - DEPTH, rows.upper[t]);
+        // With two pairs in a turn, a stage can alternate between two sets of registers, and need not copy them.
+        for (var pair = 0; pair < PAIRS; pair++) { // #unroll
+            let y = top + offset;
+            var rows = clip(ahead, y, columns);
+            // Loading early hides the wait for memory behind the stages.
+            ahead = Rows(load_row(x, y + 2), load_row(x, y + 3));
+            for (var generation = 0; generation < DEPTH; generation++) { // #unroll
+                let above = stages[generation];
+                let below = stage_of(rows);
+                stages[generation] = below;
+                rows = clip(advance(above, below, rows, generation % 2 == 1), y - generation - 1, columns);
             }
-            for (var t = 0; t < TEXELS; t++) { // #unroll
-                store_texel(x + t, y - DEPTH + 1, rows.lower[t]);
+            if stores && offset >= DEPTH && (pair == 0 || offset < end) {
+                for (var t = 0; t < TEXELS; t++) { // #unroll
+                    store_texel(x + t, y - DEPTH, rows.upper[t]);
+                }
+                for (var t = 0; t < TEXELS; t++) { // #unroll
+                    store_texel(x + t, y - DEPTH + 1, rows.lower[t]);
+                }
             }
+            offset += 2;
         }
         continuing {
-            offset += 2;
-            break if offset >= i32(strips.rows) + DEPTH;
+            break if offset >= end;
         }
     }
 }

@@ -46,6 +46,7 @@ fn board_columns(x: i32) -> Mask {
 
 @compute @workgroup_size(WORKGROUP)
 fn advance_strips(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     if id.x < strips.slots {
         walk(id.x, true);
     }

@@ -31,6 +31,7 @@ fn word_digest(x: i32, y: i32, bits: vec2u) -> vec2u {
 
 @compute @workgroup_size(8, 8)
 fn survey(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let start = region_cell(id.xy * vec2u(1u, SURVEY_ROWS));
     if beyond_region(start) {
         return;

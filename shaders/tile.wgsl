@@ -3,6 +3,7 @@
 // Bindings 0 to 3 are declared here. A pass puts its parameters at binding 4, and its other resources from 5 on.
 
 // #import texel.wgsl
+// #import receipt.wgsl
 
 const AGE_PLANES = 6; // #set
 
@@ -27,6 +28,7 @@ struct Tile {
 @group(0) @binding(1) var source: texture_2d<u32>;
 @group(0) @binding(2) var destination: texture_storage_2d<rgba32uint, write>;
 // AGE_PLANES planes, each laid out like the texture: the generations that each cell has survived.
+// A board that keeps ages only for the view has two earlier copies of its cells here instead.
 @group(0) @binding(3) var<storage, read_write> ages: array<vec4u>;
 
 fn load(texture: texture_2d<u32>, texel: vec2i) -> vec4u {

@@ -21,6 +21,7 @@ fn row_index(cell: vec2i) -> i32 {
 
 @compute @workgroup_size(8, 8)
 fn download(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let cell = region_cell(id.xy);
     if !beyond_region(cell) {
         rows[row_index(cell)] = to_plain(load(source, texel_of(cell)));
@@ -30,6 +31,7 @@ fn download(@builtin(global_invocation_id) id: vec3u) {
 // A texture cannot be read and written at once, so this writes the spare, and copy_back follows.
 @compute @workgroup_size(8, 8)
 fn upload(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let cell = region_cell(id.xy);
     if !beyond_region(cell) {
         let replaced = columns_within(tile.region, cell.x);
@@ -40,8 +42,29 @@ fn upload(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(8, 8)
 fn copy_back(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
     let cell = region_cell(id.xy);
     if !beyond_region(cell) {
         store(texel_of(cell), load(source, texel_of(cell)));
+    }
+}
+
+// Sets the cells aside, as the copy that the tile's `plane` names.
+@compute @workgroup_size(8, 8)
+fn remember(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
+    let cell = region_cell(id.xy);
+    if !beyond_region(cell) {
+        ages[age_index(texel_of(cell), tile.plane)] = textureLoad(source, texel_of(cell), 0);
+    }
+}
+
+// Downloads from that copy.
+@compute @workgroup_size(8, 8)
+fn recall(@builtin(global_invocation_id) id: vec3u) {
+    sign_receipt(id);
+    let cell = region_cell(id.xy);
+    if !beyond_region(cell) {
+        rows[row_index(cell)] = to_plain(ages[age_index(texel_of(cell), tile.plane)]);
     }
 }

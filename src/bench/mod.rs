@@ -1,10 +1,13 @@
 //! Checking and timing the engines, with Golly's as the peer.
 
 pub(crate) mod bgolly;
+mod frames;
 pub(crate) mod plane;
 pub(crate) mod sweep;
 
+use crate::engine::choice::Resources;
 use crate::engine::gpu::GpuConfig;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use teem_core::board::{Edges, Grid, Size, Soup};
 use teem_core::error::{Error, Result};
@@ -46,10 +49,19 @@ impl Contender {
         }
     }
 
+    /// What gives a simulation this engine.
+    pub fn resources(&self, memory: Option<u64>) -> Resources {
+        let resources = Resources { engine: self.kind(), memory, ..Resources::default() };
+        match self {
+            Self::Gpu(config) => Resources { gpu: Arc::new(config.gpu.clone().into()), ..resources },
+            Self::Cpu(config) => Resources { threads: Some(config.threads), ..resources },
+        }
+    }
+
     fn start_soup(&self, grid: Grid, rule: &Rule, memory: Option<u64>) -> Result<Box<dyn Engine>> {
         let mut engine = match self {
             Self::Gpu(config) => {
-                config.clone().start(grid, rule, &mut Budget::of_gpu(config.gpu.adapter.own_memory(), memory))
+                config.clone().start(grid, rule, &mut Budget::of_gpu(config.gpu.adapter.room(), memory))
             }
             Self::Cpu(config) => config.start(grid, rule, &mut Budget::of_host(memory)),
         }?;

@@ -40,8 +40,8 @@ pub(super) struct ResourceOptions {
     /// Threads for the CPU engine [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Part of a name that `teem devices` lists
-    #[arg(long, value_name = "NAME")]
+    /// A number that `teem devices` lists, or part of a name
+    #[arg(long, value_name = "N|NAME")]
     adapter: Option<String>,
     /// The most memory for the board and its ages, as 500M or 8G [default: what is available]
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]

@@ -62,7 +62,7 @@ enum Command {
     /// List the built-in patterns
     Patterns,
     /// List the adapters and SIMD levels found, and which `auto` takes
-    Devices,
+    Devices(devices::Options),
     /// Check and time the engines on this machine
     Bench(bench::Options),
     /// Explore the Collatz rule: halve an even number, triple an odd one and add one
@@ -94,7 +94,7 @@ pub fn main() -> ExitCode {
         Command::Sweep(options) => sweep::run(&options),
         Command::Info(options) => on_a_deep_stack(move || info::run(&options)),
         Command::Patterns => patterns::run(),
-        Command::Devices => devices::run(),
+        Command::Devices(options) => devices::run(&options),
         Command::Bench(options) => bench::run(options),
         Command::Collatz(options) => collatz::run(options),
         Command::Completions { shell } => print_completions(shell),

@@ -36,7 +36,7 @@ impl Batcher {
         const WORKERS_FOR_A_CARD: usize = 4;
         match self {
             Self::Cpu(config) => config.threads,
-            Self::Gpu(gpu) if gpu.adapter.is_software() => 1,
+            Self::Gpu(gpu) if gpu.adapter.is_software() || !gpu.suits_threads() => 1,
             Self::Gpu(_) => WORKERS_FOR_A_CARD,
         }
     }

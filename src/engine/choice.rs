@@ -1,7 +1,7 @@
 //! Which engine runs a job.
 
 use super::gpu::{GpuConfig, tuning};
-use crate::gpu::{Adapter, Gpu};
+use crate::gpu::{Adapter, Gpu, unusable_cards};
 use std::sync::{Arc, OnceLock};
 use teem_core::board::Grid;
 use teem_core::error::{Error, Remedy, Result, Setting};
@@ -12,6 +12,7 @@ use teem_engines::memory::Budget;
 use teem_engines::plane::{EngineSource, Plane};
 use teem_engines::reference::Reference;
 use teem_engines::simd::SimdLevel;
+use teem_engines::view_ages::{AgesInView, StartLens};
 use teem_engines::world::World;
 use teem_engines::{Engine, EngineKind};
 
@@ -24,6 +25,10 @@ pub(crate) struct Resources {
     pub memory: Option<u64>,
     /// The device, once it has been opened. A board that grows or is replaced uses it again.
     pub gpu: Arc<OnceLock<Gpu>>,
+    /// Whether `auto` leaves every card alone.
+    pub shuns_cards: bool,
+    /// Whether the board is for a window. A large one then keeps ages only for the part in view.
+    pub is_watched: bool,
 }
 
 /// Below this many cells, a card spends its time starting dispatches.
@@ -39,6 +44,14 @@ impl Resources {
     /// The engine that the options name: an adapter implies the GPU.
     pub fn asked_for(&self) -> EngineKind {
         if self.adapter.is_some() && self.engine == EngineKind::Auto { EngineKind::Gpu } else { self.engine }
+    }
+
+    /// The same, for a thread that works while this one does.
+    pub fn for_another_thread(self) -> Self {
+        if self.gpu.get().is_none_or(Gpu::suits_threads) {
+            return self;
+        }
+        Self { engine: EngineKind::Auto, adapter: None, shuns_cards: true, ..self }
     }
 
     /// Fails if the options contradict each other or the grid, or name an adapter that cannot be had.
@@ -79,9 +92,27 @@ impl Resources {
             }
             return Ok(Box::new(Plane::new(grid, rule, Box::new(self.clone()), self.memory, SimdLevel::best())));
         }
-        let (engine, budget) = self.start(grid, rule, generations)?;
+        let (mut engine, budget) = self.start(grid, rule, generations)?;
+        if self.is_watched && AgesInView::suits(grid, rule) {
+            let start_lens = self.lens_beside(engine.kind());
+            engine = AgesInView::wrap(engine, grid, rule, start_lens);
+        }
         log::info!("running on {}", engine.device());
         Ok(Box::new(Bounded::new(engine, grid, rule.planes(), budget)))
+    }
+
+    /// What replays the view of a board on such an engine. A card's board would outrun the CPU.
+    pub fn lens_beside(&self, engine: EngineKind) -> StartLens {
+        let card = self.gpu.get().filter(|gpu| engine == EngineKind::Gpu && !gpu.adapter.is_software()).cloned();
+        let cpu = CpuConfig::new(self.threads);
+        Box::new(move |grid, rule| {
+            let on_card = card.clone().and_then(|gpu| {
+                let config = GpuConfig { checks_kernel: true, ..GpuConfig::untuned(gpu) };
+                let mut lens = config.start(grid, rule, &mut Budget::of_host(None)).ok()?;
+                lens.keep_ages(true).ok().map(|()| lens)
+            });
+            on_card.map_or_else(|| cpu.start(grid, rule, &mut Budget::of_host(None)), Ok)
+        })
     }
 
     /// An engine with an empty bounded board, and the memory that it leaves.
@@ -125,6 +156,9 @@ impl Resources {
 
     /// The card that `auto` takes, if the work is worth starting one and there is one that works.
     fn automatic_card(&self, cells: u64, updates: Option<f64>) -> Option<Gpu> {
+        if self.shuns_cards {
+            return None;
+        }
         if cells < FEWEST_CELLS_FOR_A_GPU {
             log::info!("not using a GPU: the job has too few cells to keep one busy");
             return None;
@@ -180,8 +214,8 @@ impl Resources {
         rule: &Rule,
         generations: Option<f64>,
     ) -> Result<(Box<dyn Engine>, Budget)> {
-        let mut budget = Budget::of_gpu(gpu.adapter.own_memory(), self.memory);
-        let mut config = GpuConfig::untuned(gpu);
+        let mut budget = Budget::of_gpu(gpu.adapter.room(), self.memory);
+        let mut config = GpuConfig { checks_kernel: true, ..GpuConfig::untuned(gpu) };
         // A board that cannot fit is refused before any time goes on tuning.
         budget.clone().spend_on_board(grid.size, config.bytes_needed(grid, rule))?;
         let trial = tuning::trial_grid(&config.gpu);
@@ -224,7 +258,14 @@ fn warn_of_fallback(cause: &Error) {
 pub(crate) fn automatic_adapter() -> Option<Adapter> {
     // Looking takes a good part of a second.
     static FOUND: OnceLock<Option<Adapter>> = OnceLock::new();
-    FOUND.get_or_init(|| Adapter::find(None).ok().filter(|adapter| !adapter.is_software())).clone()
+    let find = || {
+        let found = Adapter::find(None).ok();
+        if found.is_none() {
+            unusable_cards(&[]).iter().for_each(|obstacle| log::warn!("{obstacle}"));
+        }
+        found.filter(|adapter| !adapter.is_software())
+    };
+    FOUND.get_or_init(find).clone()
 }
 
 #[cfg(test)]

@@ -3,12 +3,13 @@
 use super::choice::Resources;
 use super::gpu::{GpuConfig, Kernel, TextureLimits};
 use crate::gpu::{Adapter, Gpu};
-use std::sync::LazyLock;
-use teem_core::board::{Edges, Grid, Soup, View};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, LazyLock};
+use teem_core::board::{Edges, Frame, Grid, Soup, View};
 use teem_core::error::{Remedy, Result};
 use teem_core::rule::Rule;
 use teem_engines::conformance::bounded::{frames_and_ages, soups_and_digests_are_pinned};
-use teem_engines::conformance::{Start, Twins, grid, plane};
+use teem_engines::conformance::{Start, Twins, grid, plane, view_ages};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
 use teem_engines::world::World;
@@ -30,7 +31,8 @@ fn on_cpu() -> Start {
 }
 
 fn cramped(kernel: Kernel) -> GpuConfig {
-    GpuConfig { gpu: GPU.clone(), kernel, limits: TextureLimits { columns: 6, rows: 48, texels: 6 * 48, halo: 12 } }
+    let limits = TextureLimits { columns: 6, rows: 48, texels: 6 * 48, halo: 12 };
+    GpuConfig { kernel, limits, ..GpuConfig::untuned(GPU.clone()) }
 }
 
 #[test]
@@ -47,7 +49,10 @@ fn the_plane_and_tubes() -> Result<()> {
 #[test]
 fn every_gpu_kernel() {
     for (index, shape) in Kernel::shapes(&GPU).into_iter().enumerate() {
-        for (edges, ternary) in [(Edges::Wrap, index % 2 == 0), (Edges::Dead, index % 2 == 1)] {
+        let variants = [(Edges::Wrap, index % 2 == 0), (Edges::Dead, index % 2 == 1)];
+        // Compiling is most of this test's time, and these shapes differ little from the others.
+        let variants = if shape.is_specialised() { &variants[index % 2..][..1] } else { &variants };
+        for &(edges, ternary) in variants {
             let kernel = Kernel { ternary, workgroup: if ternary { 128 } else { 64 }, ..shape };
             let roomy = GpuConfig { kernel, ..GpuConfig::untuned(GPU.clone()) };
             for (config, width, height) in [(cramped(kernel), 1100, 51), (roomy.clone(), 4500, 21), (roomy, 3, 2)] {
@@ -55,6 +60,9 @@ fn every_gpu_kernel() {
                 twins.label += &format!(", by {kernel}");
                 twins.advance_and_compare(75);
             }
+        }
+        if shape.is_specialised() {
+            continue;
         }
         let rule = ["345/2/4", "B013/S2", "2-a3/2e3-k/3"][index % 3].parse().unwrap();
         Twins::with_soup(&on_gpu(cramped(shape)), grid(1100, 51, Edges::Wrap), &rule, 0.3).advance_and_compare(23);
@@ -86,6 +94,62 @@ fn a_device_with_the_lowest_limits_and_no_features() {
     for (width, height, rule) in [(90, 4200, "B3/S23"), (270_000, 3, "B3/S23"), (300, 20, "345/2/200")] {
         Twins::with_soup(&start, grid(width, height, Edges::Wrap), &rule.parse().unwrap(), 0.4).advance_and_compare(9);
     }
+}
+
+#[test]
+fn ages_in_view() {
+    view_ages::ages_are_exact_wherever_the_view_goes(&on_gpu(GpuConfig::untuned(GPU.clone())));
+    view_ages::steady_cells_look_old_from_afar(&on_gpu(cramped(Kernel::untuned(&GPU))));
+}
+
+#[test]
+fn a_frame_of_many_pieces_matches_the_cpus() {
+    let board = grid(4101, 3500, Edges::Dead);
+    let [on_gpu, on_cpu] = [on_gpu(GpuConfig::untuned(GPU.clone())), on_cpu()].map(|start| {
+        let mut engine = start(board, &Rule::LIFE);
+        engine.fill(Soup::new(0.1, 6).unwrap()).unwrap();
+        [0, 1].map(|shift| engine.frame(View { blocks: board.bounds().blocks(shift, shift), shift }).unwrap())
+    });
+    assert!(on_gpu == on_cpu);
+}
+
+#[test]
+fn a_steady_frame_creates_nothing_and_shows_the_board_as_it_was_asked_for() -> Result<()> {
+    let gpu = Gpu::open(GPU.adapter.clone())?;
+    let board = grid(700, 300, Edges::Wrap);
+    let mut engines = [on_gpu(GpuConfig::untuned(gpu.clone())), on_cpu()].map(|start| start(board, &Rule::LIFE));
+    for engine in &mut engines {
+        engine.keep_ages(true)?;
+        engine.fill(Soup::new(0.5, 6)?)?;
+    }
+    for shift in [0, 2] {
+        let view = View { blocks: board.bounds().blocks(shift, shift), shift };
+        let mut frames = [Frame::default(), Frame::default()];
+        let mut memories = Vec::new();
+        for _ in 0..5 {
+            for (engine, frame) in engines.iter_mut().zip(&mut frames) {
+                engine.population()?;
+                let pending = engine.live_frame(view, std::mem::take(frame))?;
+                engine.advance(1, Aging::Track)?;
+                *frame = pending.wait()?;
+            }
+            assert!(frames[0] == frames[1]);
+            memories
+                .push((gpu.allocations.load(Ordering::Relaxed), frames.each_ref().map(|frame| frame.blocks.as_ptr())));
+        }
+        // The first two turns prepare for either texture.
+        assert!(memories[2..].iter().all(|later| *later == memories[1]), "{memories:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn only_one_thread_uses_opengl() {
+    let gpu = Gpu::open(Adapter::find(Some("(gl)")).unwrap()).unwrap();
+    assert!(!gpu.suits_threads() && GPU.suits_threads());
+    let resources = Resources { engine: EngineKind::Gpu, gpu: Arc::new(gpu.into()), ..Default::default() };
+    let second = resources.for_another_thread().start_world(grid(600, 600, Edges::Wrap), &Rule::LIFE, None).unwrap();
+    assert_eq!(second.kind(), EngineKind::Cpu);
 }
 
 #[test]

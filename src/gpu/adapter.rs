@@ -1,17 +1,28 @@
 //! Finding graphics adapters.
 
+use super::visible::{self, Identity};
+use super::vulkan::{self, CardMemory};
+use super::{NVIDIA, unusable};
 use teem_core::error::{Error, Remedy, Result, quoted};
 use wgpu::{Backend, Backends, DeviceType};
+
+/// A failed allocation can be reported, where running the device out of memory would lose it.
+const MOST_PERCENT_OF_MEMORY: u8 = 97;
+
+/// More digits than this are part of a name, as in 4090.
+const MOST_DIGITS_IN_A_NUMBER: usize = 2;
 
 /// An adapter that can run compute shaders on storage textures.
 #[derive(Clone, Debug)]
 pub(crate) struct Adapter {
     pub(super) raw: wgpu::Adapter,
     pub info: wgpu::AdapterInfo,
+    pub identity: Identity,
 }
 
 impl Adapter {
-    /// Every usable adapter, the most promising first. `WGPU_BACKEND` narrows the search.
+    /// Every usable adapter, the most promising first. An adapter's number is its place here.
+    /// `WGPU_BACKEND` and `CUDA_VISIBLE_DEVICES` narrow the search.
     pub fn all() -> Vec<Self> {
         let mut adapters = Self::on(Backends::PRIMARY);
         adapters.extend(Self::on(Backends::SECONDARY));
@@ -19,44 +30,64 @@ impl Adapter {
         adapters
     }
 
-    /// The best adapter whose description contains `name`.
-    pub fn find(name: Option<&str>) -> Result<Self> {
-        let wanted = name.unwrap_or("").to_lowercase();
-        let matches = |adapter: &Self| adapter.to_string().to_lowercase().contains(&wanted);
-        let mut candidates: Vec<_> = Self::on(Backends::PRIMARY).into_iter().filter(matches).collect();
-        // Starting OpenGL is slow, and it is never better than a real card's own back end.
-        if candidates.iter().all(Self::is_software) {
-            candidates.extend(Self::on(Backends::SECONDARY).into_iter().filter(matches));
-        }
-        let Some(best) = candidates.iter().min_by_key(|adapter| adapter.rank()) else {
-            return Err(match name {
-                Some(name) => {
-                    Error::device(format!("no graphics adapter matches {}", quoted(name))).with(Remedy::ListAdapters)
-                }
-                None => Error::device("no graphics adapter was found, so a Vulkan driver may be missing")
-                    .with(Remedy::CpuEngine),
-            });
+    /// The adapter with a given number, or the best whose description contains a given name, or the best of all.
+    pub fn find(wanted: Option<&str>) -> Result<Self> {
+        let Some(wanted) = wanted else { return Self::best() };
+        let found = match wanted.parse() {
+            Ok(number) if wanted.len() <= MOST_DIGITS_IN_A_NUMBER => Self::all().into_iter().nth(number),
+            _ => Self::matching(wanted).into_iter().next(),
         };
-        let standing = match candidates.len() {
-            1 => "the only one".into(),
-            count => format!("the first of {count} (discrete, integrated, other, software; OpenGL last of its kind)"),
+        let adapter = found.ok_or_else(|| {
+            Error::device(format!("no graphics adapter matches {}", quoted(wanted))).with(Remedy::ListAdapters)
+        })?;
+        log::info!("the best adapter that matches {} is {adapter}", quoted(wanted));
+        Ok(adapter)
+    }
+
+    fn best() -> Result<Self> {
+        let adapters = Self::matching("");
+        let obstacles = unusable::unusable_cards(&adapters);
+        let Some(best) = adapters.first() else {
+            let mut cause = match obstacles.first() {
+                Some(obstacle) => obstacle.clone(),
+                None => "no graphics adapter was found, so a Vulkan driver may be missing".into(),
+            };
+            if let Some(setting) = visible::setting() {
+                cause += &format!(" ({} is {})", visible::VARIABLE, quoted(&setting));
+            }
+            return Err(Error::device(cause).with(Remedy::CpuEngine));
         };
-        match name {
-            Some(name) => log::info!("the best adapter that matches {} is {best}, {standing}", quoted(name)),
-            None => log::info!("the best adapter is {best}, {standing}"),
+        // Beside a discrete card that works, no other is missed.
+        if !best.is_discrete() {
+            obstacles.iter().for_each(|obstacle| log::warn!("{obstacle}"));
         }
+        let count = adapters.len();
+        log::info!(
+            "the best adapter of {count} is {best} (discrete, integrated, other, software; OpenGL last of its kind)"
+        );
         Ok(best.clone())
     }
 
+    /// Those whose description contains `name`, the most promising first.
+    fn matching(name: &str) -> Vec<Self> {
+        let name = name.to_lowercase();
+        let matches = |adapter: &Self| adapter.to_string().to_lowercase().contains(&name);
+        let mut adapters: Vec<_> = Self::on(Backends::PRIMARY).into_iter().filter(matches).collect();
+        // Starting OpenGL is slow, and it is never better than a real card's own back end.
+        if adapters.iter().all(Self::is_software) {
+            adapters.extend(Self::on(Backends::SECONDARY).into_iter().filter(matches));
+        }
+        adapters.sort_by_key(Self::rank);
+        adapters
+    }
+
     fn on(backends: Backends) -> Vec<Self> {
-        // A failed allocation can be reported, where running the device out of memory would lose it.
-        const MOST_PERCENT_OF_MEMORY: u8 = 97;
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.backends &= backends;
         descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_PERCENT_OF_MEMORY);
         let mut adapters = Vec::new();
         for raw in pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends)) {
-            let adapter = Self { info: raw.get_info(), raw };
+            let adapter = Self::new(raw);
             if adapter.raw.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
                 log::info!("found adapter {adapter}: {}, driver {}", adapter.kind(), adapter.driver());
                 adapters.push(adapter);
@@ -64,7 +95,39 @@ impl Adapter {
                 log::info!("found adapter {adapter}, but it cannot run compute shaders");
             }
         }
-        adapters
+        // Drivers list cards in an order that the desktop can change, and a number should keep its meaning.
+        adapters.sort_by_key(|adapter| (adapter.info.backend as u8, adapter.identity.clone()));
+        match visible::setting() {
+            Some(setting) => Self::visible_among(adapters, &setting),
+            None => adapters,
+        }
+    }
+
+    fn new(raw: wgpu::Adapter) -> Self {
+        let info = raw.get_info();
+        let uuid = vulkan::uuid(&raw).map(uuid_text).unwrap_or_default();
+        let identity = Identity { bus: info.device_pci_bus_id.to_lowercase(), uuid };
+        Self { raw, info, identity }
+    }
+
+    /// Leaves out the NVIDIA cards that `setting` does not name. Each back end lists the cards anew.
+    fn visible_among(adapters: Vec<Self>, setting: &str) -> Vec<Self> {
+        let (cards, others): (Vec<_>, Vec<_>) = adapters.into_iter().partition(|card| card.info.vendor == NVIDIA);
+        let mut kept = Vec::new();
+        for cards in cards.chunk_by(|a, b| a.info.backend == b.info.backend) {
+            // OpenGL offers one of the cards, and does not say which.
+            if cards[0].info.backend == Backend::Gl && unusable::has_several_nvidia_cards() {
+                continue;
+            }
+            let identities: Vec<_> = cards.iter().map(|card| card.identity.clone()).collect();
+            let places = visible::chosen(setting, &identities);
+            if places.is_empty() && !visible::hides_all(setting) {
+                log::warn!("{} is {}, which leaves out {}", visible::VARIABLE, quoted(setting), cards[0]);
+            }
+            kept.extend(places.into_iter().map(|place| cards[place].clone()));
+        }
+        kept.extend(others);
+        kept
     }
 
     /// Lower is better: by kind, and then any back end before OpenGL.
@@ -99,22 +162,24 @@ impl Adapter {
         format!("{} {}", self.info.driver, self.info.driver_info).trim().to_owned()
     }
 
-    /// The memory of a discrete card, where its back end tells.
-    pub fn own_memory(&self) -> Option<u64> {
-        #[cfg(any(target_os = "linux", windows))]
-        if self.is_discrete() {
-            const DEVICE_LOCAL: u32 = 1;
-            // SAFETY: the handles outlive this read-only query, and none is destroyed.
-            let memory = unsafe {
-                let adapter = self.raw.as_hal::<wgpu::hal::api::Vulkan>()?;
-                let instance = adapter.shared_instance().raw_instance();
-                instance.get_physical_device_memory_properties(adapter.raw_physical_device())
-            };
-            let heaps = memory.memory_heaps_as_slice().iter();
-            return heaps.filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0).map(|heap| heap.size).max();
-        }
-        None
+    /// The memory of a discrete card as it is now, where its back end tells.
+    pub fn memory(&self) -> Option<CardMemory> {
+        vulkan::memory(&self.raw).filter(|_| self.is_discrete())
     }
+
+    /// How much more of that memory boards can have.
+    pub fn room(&self) -> Option<u64> {
+        let free = self.memory()?.free;
+        // Frames, counts and copies need some too.
+        const FOR_SMALL_BUFFERS: u64 = 64 << 20;
+        let held_back = free / 100 * u64::from(100 - MOST_PERCENT_OF_MEMORY) + FOR_SMALL_BUFFERS;
+        Some(free.saturating_sub(held_back))
+    }
+}
+
+fn uuid_text(bytes: [u8; 16]) -> String {
+    let digits = format!("{:032x}", u128::from_be_bytes(bytes));
+    [0..8, 8..12, 12..16, 16..20, 20..32].map(|group| &digits[group]).join("-")
 }
 
 impl std::fmt::Display for Adapter {

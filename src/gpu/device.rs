@@ -1,12 +1,13 @@
 //! A device that turns wgpu's panics and silent failures into errors.
 
 use super::receipts::Receipts;
+use super::vetting::Vetting;
 use super::{Adapter, compile};
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 use teem_core::error::{Error, Remedy, Result};
-use wgpu::BufferUsages;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu {
@@ -18,6 +19,10 @@ pub(crate) struct Gpu {
     pub(super) receipts: Arc<Receipts>,
     /// By source and entry point.
     pipelines: Arc<Mutex<HashMap<(String, &'static str), wgpu::ComputePipeline>>>,
+    pub(super) vetting: Arc<Vetting>,
+    /// The buffers and textures that it has been asked for.
+    #[cfg(test)]
+    pub allocations: Arc<std::sync::atomic::AtomicU64>,
 }
 
 #[derive(Debug)]
@@ -74,28 +79,45 @@ impl Gpu {
             on_loss.get_or_init(|| Failure::Other(format!("the device was lost {cause}").trim_end().into()));
         });
         let receipts = Arc::new(Receipts::new(&device));
-        let gpu = Self { adapter, device, queue, failure, receipts, pipelines: Arc::default() };
+        let gpu = Self {
+            adapter,
+            device,
+            queue,
+            failure,
+            receipts,
+            pipelines: Arc::default(),
+            vetting: Arc::default(),
+            #[cfg(test)]
+            allocations: Arc::default(),
+        };
         gpu.check()?;
+        if !gpu.adapter.identity.bus.is_empty() {
+            log::info!("opened {} on bus {}", gpu.adapter, gpu.adapter.identity.bus);
+        }
         Ok(gpu)
     }
 
-    /// The widths that subgroups may have, if shaders can use them.
-    pub fn subgroup_sizes(&self) -> Option<std::ops::RangeInclusive<u32>> {
-        if !self.device.features().contains(wgpu::Features::SUBGROUP) {
-            return None;
-        }
-        Some(self.adapter.info.subgroup_min_size..=self.adapter.info.subgroup_max_size)
+    pub(super) fn is_opengl(&self) -> bool {
+        self.adapter.info.backend == wgpu::Backend::Gl
+    }
+
+    /// Whether several threads may use it at once. On OpenGL they would share one lock, which is held through a wait
+    /// or a compilation. wgpu panics if it cannot have that lock soon: within a second, on Windows.
+    pub fn suits_threads(&self) -> bool {
+        !self.is_opengl()
     }
 
     /// Whether everything asked of the device so far has worked.
     pub fn check(&self) -> Result<()> {
         match self.failure.get() {
             None => Ok(()),
-            Some(Failure::OutOfMemory) => Err(Error::memory(format!("{} ran out of memory", self.adapter))
-                .with(Remedy::SmallerBoard)
-                .with(Remedy::CpuEngine)),
+            Some(Failure::OutOfMemory) => Err(self.out_of_memory()),
             Some(Failure::Other(cause)) => Err(self.failed(cause)),
         }
+    }
+
+    pub(super) fn out_of_memory(&self) -> Error {
+        Error::memory(format!("{} ran out of memory", self.adapter)).with(Remedy::SmallerBoard).with(Remedy::CpuEngine)
     }
 
     /// Records a failure, so that every later call fails too.
@@ -118,9 +140,8 @@ impl Gpu {
         let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
         // SAFETY: every loop in the project's shaders ends. Bounding them would cost up to half the speed.
         let module = unsafe { self.device.create_shader_module_trusted(descriptor, checks) };
-        // A driver that fails one kernel may still take another.
-        let pipeline = self.attempt(wgpu::ErrorFilter::Internal, || Ok(compile(&self.device, &module, entry)))?;
-        self.check()?;
+        // Except on Vulkan, a device that fails one kernel can still take another.
+        let pipeline = self.attempt(wgpu::ErrorFilter::Internal, || compile(&self.device, &module, entry))?;
         let pipeline = pipeline.ok_or_else(|| {
             Error::device(format!("{} cannot compile a shader", self.adapter)).with(Remedy::CpuEngine)
         })?;
@@ -131,79 +152,51 @@ impl Gpu {
         Ok(pipeline)
     }
 
-    /// A zeroed buffer that shaders read and write.
-    pub fn storage(&self, label: &str, size_in_bytes: u64) -> Result<wgpu::Buffer> {
-        self.buffer(label, size_in_bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
-    }
-
-    /// A buffer that holds `contents`, which should be some megabytes at most.
-    pub fn upload(&self, label: &str, contents: &[u8], usage: BufferUsages) -> Result<wgpu::Buffer> {
-        let buffer = self.buffer(label, contents.len() as u64, usage | BufferUsages::COPY_DST)?;
-        self.queue.write_buffer(&buffer, 0, contents);
-        Ok(buffer)
-    }
-
-    /// A buffer that holds one uniform struct.
-    pub fn uniform(&self, label: &str, value: &impl bytemuck::Pod) -> Result<wgpu::Buffer> {
-        // OpenGL rounds the size of a uniform block up to this, and wants a buffer that is no smaller.
-        const BLOCK_ALIGNMENT: usize = 16;
-        let mut bytes = bytemuck::bytes_of(value).to_vec();
-        bytes.resize(bytes.len().next_multiple_of(BLOCK_ALIGNMENT), 0);
-        self.upload(label, &bytes, BufferUsages::UNIFORM)
-    }
-
-    fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        let buffer = self.device.create_buffer(&descriptor);
-        self.check()?;
-        Ok(buffer)
-    }
-
-    /// A buffer's contents. It fails unless all the work before it ran to its end.
-    pub fn download<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
-        let staging =
-            self.buffer("download", buffer.size() + Receipts::BYTES, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        encoder.copy_buffer_to_buffer(buffer, 0, &staging, 0, buffer.size());
-        let (submission, expected) = self.receipts.submit_and_copy(&self.queue, encoder, &staging, buffer.size());
-        let (sender, mapped) = std::sync::mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
-        self.wait_for(submission)?;
-        // Another thread's poll may be the one that runs the callback.
-        mapped.recv().map_err(|cause| self.failed(cause))?.map_err(|cause| self.failed(cause))?;
-        let bytes = staging.get_mapped_range(..).map_err(|cause| self.failed(cause))?;
-        match bytes.split_last_chunk() {
-            Some((contents, count)) if u32::from_ne_bytes(*count) == expected => {
-                Ok(bytemuck::pod_collect_to_vec(contents))
+    pub(super) fn wait_for(&self, submission: &wgpu::SubmissionIndex) -> Result<()> {
+        // OpenGL cannot wait for longer than two seconds at once, and reports a lost context as a timeout too.
+        const ONE_WAIT_ON_OPENGL: Duration = Duration::from_millis(250);
+        const MOST_WAITS: u32 = 1200;
+        let timeout = self.is_opengl().then_some(ONE_WAIT_ON_OPENGL);
+        for _ in 0..MOST_WAITS {
+            self.check()?;
+            let wait = wgpu::PollType::Wait { submission_index: Some(submission.clone()), timeout };
+            // wgpu panics if the device is lost during the wait, after it has called back.
+            IS_WAITING.set(true);
+            let polled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wait)));
+            IS_WAITING.set(false);
+            self.check()?;
+            match polled {
+                Ok(Ok(_)) => return Ok(()),
+                Ok(Err(wgpu::PollError::Timeout)) => {}
+                Ok(Err(cause)) => return Err(self.failed(cause)),
+                Err(_panic) => break,
             }
-            _ => Err(self.failed("the system stopped some of its work")),
         }
-    }
-
-    pub(super) fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
-        self.check()?;
-        let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        // wgpu panics if the device is lost during the wait, after it has called back.
-        IS_WAITING.set(true);
-        let polled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wait)));
-        IS_WAITING.set(false);
-        self.check()?;
-        match polled {
-            Ok(Ok(_)) => Ok(()),
-            Ok(Err(cause)) => Err(self.failed(cause)),
-            Err(_panic) => Err(self.failed("it stopped answering")),
-        }
+        Err(self.failed("it stopped answering"))
     }
 
     /// Runs `make`, which only creates something. A failure of the given kind gives `None`, and spares the device.
-    pub fn attempt<T>(&self, kind: wgpu::ErrorFilter, make: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    pub(super) fn attempt<T>(&self, kind: wgpu::ErrorFilter, make: impl FnOnce() -> T) -> Result<Option<T>> {
         let scope = self.device.push_error_scope(kind);
         let made = make();
-        if let Some(error) = pollster::block_on(scope.pop()) {
+        let refusal = pollster::block_on(scope.pop());
+        self.check()?;
+        if let Some(error) = refusal {
             log::debug!("{} refused a request: {error}", self.adapter);
-            self.check()?;
             return Ok(None);
         }
-        made.map(Some)
+        Ok(Some(made))
     }
+}
+
+/// The widths that an adapter's subgroups may have.
+pub(crate) fn subgroup_sizes(info: &wgpu::AdapterInfo) -> std::ops::RangeInclusive<u32> {
+    // wgpu gives 4 to 64 for anything under Metal, but Apple's own GPUs have only this width.
+    const APPLE_WIDTH: u32 = 32;
+    if is_apple(info) { APPLE_WIDTH..=APPLE_WIDTH } else { info.subgroup_min_size..=info.subgroup_max_size }
+}
+
+/// Whether it is one of Apple's own GPUs. Metal gives no number for the maker.
+pub(crate) fn is_apple(info: &wgpu::AdapterInfo) -> bool {
+    info.name.starts_with("Apple ")
 }

@@ -2,16 +2,30 @@
 
 mod adapter;
 mod device;
+mod download;
+mod memory;
 mod receipts;
 mod submit;
+mod unusable;
+mod vetting;
+mod visible;
+mod vulkan;
 pub(crate) mod wgsl;
 
 pub(crate) use adapter::Adapter;
-pub(crate) use device::{Gpu, silence_handled_panics};
+pub(crate) use device::{Gpu, is_apple, silence_handled_panics, subgroup_sizes};
+pub(crate) use download::{Download, Staging};
 pub(crate) use submit::Dispatch;
+pub(crate) use unusable::unusable_cards;
+pub(crate) use vetting::{cache_folder, forget_failed_kernels};
 pub(crate) use wgsl::Shader;
 #[cfg(test)]
-pub(crate) use wgsl::testing::{Scalars, assert_mirrors, validate};
+pub(crate) use wgsl::testing::{Scalars, assert_mirrors, translate, validate};
+
+/// The numbers that PCI gives the makers of cards.
+pub(crate) const NVIDIA: u32 = 0x10de;
+pub(crate) const AMD: u32 = 0x1002;
+pub(crate) const INTEL: u32 = 0x8086;
 
 fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, entry: &str) -> wgpu::ComputePipeline {
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -19,7 +33,11 @@ fn compile(device: &wgpu::Device, module: &wgpu::ShaderModule, entry: &str) -> w
         layout: None,
         module,
         entry_point: Some(entry),
-        compilation_options: Default::default(),
+        // Some drivers clear workgroup memory wrongly or very slowly, so shaders write what they will read.
+        compilation_options: wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: false,
+            ..Default::default()
+        },
         cache: None,
     })
 }

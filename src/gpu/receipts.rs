@@ -1,83 +1,94 @@
 //! Proof that the device did all that it was given.
 //!
-//! On Metal, wgpu reports work that the system has killed as finished. So each submission ends by counting itself on
-//! the device, and each download brings that count along.
+//! On Metal the system can kill any one pass, or a batch of uploads, and wgpu reports it as finished. So the work
+//! keeps a count on the device. Each dispatch adds to it as it begins, and one more closes the same pass. That one
+//! also adds a ticket that travels with the uploads. Each download brings the count along, to compare with the host's.
 
-use std::sync::Mutex;
-use wgpu::{BufferUsages, CommandEncoder, Queue, SubmissionIndex};
+use super::Shader;
+use std::sync::{Mutex, MutexGuard};
+use wgpu::{BufferUsages, CommandEncoder, ComputePass, Queue, SubmissionIndex};
+
+/// Where the fields of `Receipts` in `shaders/receipt.wgsl` lie.
+const COUNT_OFFSET: u64 = 0;
+const TICKET_OFFSET: u64 = 4;
+const BUFFER_BYTES: u64 = 8;
 
 #[derive(Debug)]
 pub(super) struct Receipts {
-    /// The host's count of submissions.
-    submitted: Mutex<u32>,
-    /// The device's count.
-    finished: wgpu::Buffer,
-    pipeline: wgpu::ComputePipeline,
+    ledger: Mutex<Ledger>,
+    pub buffer: wgpu::Buffer,
+    sign_off: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
 }
 
-impl Receipts {
-    pub const BYTES: u64 = 4;
-
-    pub fn new(device: &wgpu::Device) -> Self {
-        let module = device.create_shader_module(wgpu::include_wgsl!("../../shaders/receipt.wgsl"));
-        let pipeline = super::compile(device, &module, "sign_off");
-        let label = Some("receipts");
-        let finished = device.create_buffer(&wgpu::BufferDescriptor {
-            label,
-            size: Self::BYTES,
-            usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC,
-            mapped_at_creation: false,
-        });
-        let entries = &[wgpu::BindGroupEntry { binding: 0, resource: finished.as_entire_binding() }];
-        let layout = &pipeline.get_bind_group_layout(0);
-        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries });
-        Self { submitted: Mutex::new(0), finished, pipeline, bindings }
-    }
-
-    pub fn submit(&self, queue: &Queue, encoder: CommandEncoder) -> SubmissionIndex {
-        self.submit_with(queue, encoder, |_| ()).0
-    }
-
-    /// Also returns the count that must then lie in `buffer` at `offset`.
-    pub fn submit_and_copy(
-        &self,
-        queue: &Queue,
-        encoder: CommandEncoder,
-        buffer: &wgpu::Buffer,
-        offset: u64,
-    ) -> (SubmissionIndex, u32) {
-        self.submit_with(queue, encoder, |encoder| {
-            encoder.copy_buffer_to_buffer(&self.finished, 0, buffer, offset, Self::BYTES)
-        })
-    }
-
-    /// `last` adds the commands that follow the counting.
-    fn submit_with(
-        &self,
-        queue: &Queue,
-        mut encoder: CommandEncoder,
-        last: impl FnOnce(&mut CommandEncoder),
-    ) -> (SubmissionIndex, u32) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.dispatch_workgroups(1, 1, 1);
-        drop(pass);
-        last(&mut encoder);
-        let commands = encoder.finish();
-        let mut submitted = self.submitted.lock().expect("no holder panics");
-        *submitted = submitted.wrapping_add(1);
-        (queue.submit([commands]), *submitted)
-    }
+/// What the device should have.
+#[derive(Debug, Default)]
+struct Ledger {
+    count: u32,
+    ticket: u32,
+    /// Whether there are uploads that the next submission will take along.
+    has_uploads: bool,
 }
 
-#[test]
-fn work_that_never_ran_spoils_every_later_download() {
-    let gpu = super::Gpu::open(super::Adapter::find(None).unwrap()).unwrap();
-    let buffer = gpu.storage("zeros", 8).unwrap();
-    assert_eq!(gpu.download::<u32>(&buffer).unwrap(), [0, 0]);
-    *gpu.receipts.submitted.lock().unwrap() += 1;
-    assert!(gpu.download::<u32>(&buffer).unwrap_err().to_string().contains("stopped some of its work"));
-    assert!(gpu.check().is_err());
+/// Work that is on its way, and the count that the device has once it is done.
+pub(super) struct Submitted {
+    pub index: SubmissionIndex,
+    pub count: u32,
+}
+
+impl Receipts {
+    /// Mirrored in `shaders/receipt.wgsl`.
+    pub const BINDING: u32 = 15;
+    pub const COUNT_BYTES: u64 = 4;
+
+    pub fn new(device: &wgpu::Device) -> Self {
+        let label = Some("receipts");
+        let source = wgpu::ShaderSource::Wgsl(Shader::new("sign_off.wgsl").assemble().into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let sign_off = super::compile(device, &module, "sign_off");
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label,
+            size: BUFFER_BYTES,
+            usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let entries = &[wgpu::BindGroupEntry { binding: Self::BINDING, resource: buffer.as_entire_binding() }];
+        let layout = &sign_off.get_bind_group_layout(0);
+        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout, entries });
+        Self { ledger: Mutex::default(), buffer, sign_off, bindings }
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().expect("no holder panics")
+    }
+
+    /// Runs `write`, which puts uploads on the queue. No submission comes between those and their ticket.
+    pub fn upload(&self, write: impl FnOnce()) {
+        let mut ledger = self.ledger();
+        write();
+        ledger.has_uploads = true;
+    }
+
+    /// Ends the one pass of a submission.
+    pub fn close(&self, mut pass: ComputePass<'_>) {
+        pass.set_pipeline(&self.sign_off);
+        pass.set_bind_group(0, &self.bindings, &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+    }
+
+    pub fn copy_count(&self, encoder: &mut CommandEncoder, buffer: &wgpu::Buffer, offset: u64) {
+        encoder.copy_buffer_to_buffer(&self.buffer, COUNT_OFFSET, buffer, offset, Self::COUNT_BYTES);
+    }
+
+    /// `encoder` holds one [closed](Self::close) pass, with so many `dispatches` before the last.
+    pub fn submit(&self, queue: &Queue, encoder: CommandEncoder, dispatches: u32) -> Submitted {
+        let commands = encoder.finish();
+        let mut ledger = self.ledger();
+        if std::mem::take(&mut ledger.has_uploads) {
+            ledger.ticket = ledger.ticket.wrapping_add(1);
+            queue.write_buffer(&self.buffer, TICKET_OFFSET, &ledger.ticket.to_ne_bytes());
+        }
+        ledger.count = ledger.count.wrapping_add(dispatches + 1).wrapping_add(ledger.ticket);
+        Submitted { index: queue.submit([commands]), count: ledger.count }
+    }
 }

@@ -23,7 +23,7 @@ use teem_core::board::{Frame, GridRule, OLDEST, Summary, View};
 use teem_core::error::Result;
 use teem_engines::board::Board;
 use teem_engines::world::World;
-use teem_engines::{Aging, EngineKind};
+use teem_engines::{Aging, EngineKind, PendingFrame};
 
 /// A running board. [`Setup`] makes one.
 pub(crate) struct Simulation {
@@ -71,7 +71,8 @@ impl Simulation {
     /// done, and can stop the run on a whole generation by returning `false`.
     pub fn advance_while(&mut self, generations: &BigUint, mut go_on: impl FnMut(&BigUint) -> bool) -> Result<()> {
         // Only the last generations decide the ages, so those before them run at full speed.
-        let deciding = generations.clone().min(if self.keeps_ages && !self.skips_ages { OLDEST } else { 0 }.into());
+        // One more than they need makes a whole number of strides.
+        let deciding = generations.clone().min(if self.keeps_ages && !self.skips_ages { OLDEST + 1 } else { 0 }.into());
         let mut done = BigUint::ZERO;
         let fast = generations - &deciding;
         while done < fast && go_on(&done) {
@@ -142,6 +143,11 @@ impl Simulation {
 
     pub fn frame(&mut self, view: View) -> Result<Frame> {
         self.world.frame(view)
+    }
+
+    /// As [`Engine::live_frame`](teem_engines::Engine::live_frame).
+    pub fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
+        self.world.live_frame(view, spare)
     }
 
     /// The engine that has done most of the work: never [`EngineKind::Auto`].

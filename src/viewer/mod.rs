@@ -14,6 +14,8 @@ mod settings;
 mod tests;
 mod window;
 
+pub(crate) use life::time_flat_out;
+
 use crate::simulation::Setup;
 use common::shell::Mode;
 use launch::Launch;

@@ -1,6 +1,8 @@
 //! Tests of the program as people use it. They are one binary because each binary takes long to link.
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod cards;
 mod census;
 mod checkpoints;
 mod collatz;
@@ -56,6 +58,8 @@ impl Sandbox {
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
+        // Mesa's compiled shaders are shared among the tests, which saves most of the time of a run on the GPU.
+        command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         #[cfg(unix)]
         heed_signals(&mut command);
         command

@@ -4,7 +4,7 @@ use super::board::{Board, Storage};
 use super::memory::Budget;
 use super::pace::Pace;
 use super::world::{Edit, World};
-use super::{Aging, Engine, EngineKind};
+use super::{Aging, Engine, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use teem_core::board::{Bitmap, Cells, Content, Frame, Grid, Rect, Soup, View};
@@ -142,6 +142,10 @@ impl World for Bounded {
 
     fn frame(&mut self, view: View) -> Result<Frame> {
         self.engine.frame(view)
+    }
+
+    fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
+        self.engine.live_frame(view, spare)
     }
 
     fn board(&mut self) -> Board<'_> {

@@ -12,10 +12,14 @@ pub mod cpu;
 pub mod hashlife;
 pub mod memory;
 mod pace;
+mod pending;
 pub mod plane;
 pub mod reference;
 pub mod simd;
+pub mod view_ages;
 pub mod world;
+
+pub use pending::PendingFrame;
 
 use std::ops::Range;
 use teem_core::board::{Bitmap, Frame, Rect, Soup, Survey, View};
@@ -104,6 +108,17 @@ pub trait Engine: Send {
 
     /// The view may reach beyond the board, where it is empty.
     fn frame(&mut self, view: View) -> Result<Frame>;
+
+    /// A frame for a window, where time counts. It may take the memory of `spare`, and may estimate the mean ages
+    /// of blocks that hold several cells.
+    fn live_frame(&mut self, view: View, _spare: Frame) -> Result<PendingFrame> {
+        self.frame(view).map(PendingFrame::Ready)
+    }
+
+    /// Its means of keeping copies of the board, if it has any.
+    fn past(&mut self) -> Option<&mut dyn view_ages::Past> {
+        None
+    }
 }
 
 /// Part `index` of `whole`, when that is cut into `parts` whose lengths differ by one at most.

@@ -26,7 +26,8 @@ impl Budget {
         Self { left: available(), spent: 0, limit: Limit::Host }.capped(allowed)
     }
 
-    /// `own_memory` is the card's, if it has any and that is known. Where it is unknown, a failed allocation is what reports a board that is too large.
+    /// `own_memory` is what the card has free, if it has any of its own and that is known. Where it is unknown,
+    /// a failed allocation is what reports a board that is too large.
     pub fn of_gpu(own_memory: Option<u64>, allowed: Option<u64>) -> Self {
         // A driver that is refused memory while it compiles a shader may crash.
         const FOR_THE_DRIVER: u64 = 128 << 20;
@@ -60,7 +61,7 @@ impl Budget {
             match self.limit {
                 Limit::Host => shortage(format!("{left} is available")).with(Remedy::SmallerBoard),
                 Limit::Adapter => {
-                    shortage(format!("the adapter has {left}")).with(Remedy::SmallerBoard).with(Remedy::CpuEngine)
+                    shortage(format!("the adapter has {left} free")).with(Remedy::SmallerBoard).with(Remedy::CpuEngine)
                 }
                 Limit::User => {
                     shortage(format!("the limit is {left}")).with(Remedy::MoreMemory).with(Remedy::SmallerBoard)

@@ -1,7 +1,7 @@
 //! A running board of either kind, bounded or endless, as a simulation sees it.
 
 use super::board::Board;
-use super::{Aging, EngineKind};
+use super::{Aging, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use std::time::Duration;
 use teem_core::board::{Bitmap, Cells, Content, Frame, Rect, Soup, View};
@@ -60,6 +60,11 @@ pub trait World: Send {
 
     /// The view may reach beyond the board, where it is empty.
     fn frame(&mut self, view: View) -> Result<Frame>;
+
+    /// As [`Engine::live_frame`](crate::Engine::live_frame).
+    fn live_frame(&mut self, view: View, _spare: Frame) -> Result<PendingFrame> {
+        self.frame(view).map(PendingFrame::Ready)
+    }
 
     /// The cells, for reading.
     fn board(&mut self) -> Board<'_>;

@@ -2,6 +2,7 @@
 
 mod boards;
 mod plane;
+mod report;
 mod sweep;
 
 use super::board::ResourceOptions;
@@ -9,11 +10,11 @@ use super::{complain, say};
 use crate::bench::Contender;
 use crate::engine::choice::Resources;
 use crate::engine::gpu::{GpuConfig, Kernel, tuning};
-use crate::gpu::{Adapter, Gpu};
+use crate::gpu::{Adapter, Gpu, forget_failed_kernels};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use teem_core::board::{Edges, Size};
+use teem_core::board::{Edges, Grid, Size};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::write_file;
 use teem_core::rule::{CompiledRule, Rule};
@@ -51,11 +52,20 @@ pub(super) struct Options {
     /// Write the WGSL of each kind of GPU kernel into a folder, and time nothing
     #[arg(long, value_name = "FOLDER")]
     save_shaders: Option<PathBuf>,
+    /// Write the hardware, conformance, each kernel's rate and frame times to a Markdown file
+    #[arg(long, value_name = "FILE.md", conflicts_with_all = ["plane", "save_shaders", "json"])]
+    report: Option<PathBuf>,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     resources: ResourceOptions,
+}
+
+impl Options {
+    fn has_a_sweep(&self) -> bool {
+        self.sweep || self.size.is_empty()
+    }
 }
 
 pub(super) fn run(options: Options) -> Result<ExitCode> {
@@ -66,32 +76,35 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
     if options.edges == Edges::Infinite {
         return Err(Error::invalid("the plane has a benchmark of its own: use --plane"));
     }
+    if let Some(path) = &options.report {
+        return report::write(path, &options, &resources).map(|()| ExitCode::SUCCESS);
+    }
     let gpu = find_gpu(&resources)?;
     if let Some(folder) = &options.save_shaders {
         let gpu = gpu.map_or_else(|| Gpu::open(Adapter::find(None)?), Ok)?;
         return save_shaders(&gpu, folder, &options).map(|()| ExitCode::SUCCESS);
     }
-    let tuned = gpu.map(|gpu| tuned(gpu, options.tune)).transpose()?;
+    let mut list = |kernel: Kernel, rate| {
+        if options.tune {
+            complain(format!("{kernel} {}", describe_trial(rate)));
+        }
+    };
+    let tuned = gpu.map(|gpu| tuned(gpu, &options, options.tune, &mut list)).transpose()?;
     let contenders: Vec<_> =
         tuned.clone().map(|config| Contender::Gpu(config.into())).into_iter().chain(cpus(&resources)).collect();
     contenders.iter().try_for_each(|contender| contender.check(&options.rule, options.edges))?;
 
     let version = env!("CARGO_PKG_VERSION");
-    let system = format!("{} {}", std::env::consts::OS, std::env::consts::ARCH);
+    let system = system();
     if !options.json {
         say(format!("teem {version} on {system}: {}, 50% soup; every engine matches the reference", options.rule))?;
         if let Some(GpuConfig { gpu, kernel, .. }) = &tuned {
             say(format!("{}: driver {}, kernel {kernel}", gpu.adapter, gpu.adapter.driver()))?;
         }
     }
-    let mut sizes = options.size.clone();
-    if sizes.is_empty() {
-        sizes = vec![Size::square(4096), Size::square(16_384)];
-        sizes.extend(tuned.iter().filter(|config| !config.gpu.adapter.is_software()).map(|_| Size::square(65_536)));
-    }
+    let sizes = sizes_for(&options, tuned.as_ref());
     let results = boards::run(&sizes, &contenders, &options, resources.memory)?;
-    let with_sweep = options.sweep || options.size.is_empty();
-    let sweeps = if with_sweep { sweep::run(&contenders, &results, &options)? } else { Vec::new() };
+    let sweeps = if options.has_a_sweep() { sweep::run(&contenders, &results, &options)? } else { Vec::new() };
     if options.json {
         let gpu = tuned.map(|GpuConfig { gpu, kernel, .. }| {
             json!({"name": gpu.adapter.to_string(), "driver": gpu.adapter.driver(), "kernel": kernel.to_string()})
@@ -111,25 +124,41 @@ fn find_gpu(resources: &Resources) -> Result<Option<Gpu>> {
         (EngineKind::Reference | EngineKind::Hashlife, _) => {
             Err(Error::invalid("bench times the gpu and cpu engines: choose one of those, or --plane"))
         }
-        (EngineKind::Cpu, _) => {
-            resources.check(teem_core::board::Grid::new(Size::square(1), Edges::Wrap)).map(|()| None)
-        }
+        (EngineKind::Cpu, _) => resources.check(Grid::new(Size::square(1), Edges::Wrap)).map(|()| None),
         (EngineKind::Auto, None) => Adapter::find(None).ok().map(Gpu::open).transpose(),
         (_, name) => Gpu::open(Adapter::find(name)?).map(Some),
     }
 }
 
-fn tuned(gpu: Gpu, afresh: bool) -> Result<GpuConfig> {
-    let mut report = |kernel: Kernel, rate: Option<f64>| {
-        if afresh {
-            complain(format!(
-                "{kernel} {}",
-                rate.map_or("failed, or gave wrong cells".into(), |rate| format!("{:.1}e9", rate / 1e9))
-            ));
-        }
-    };
-    let kernel = tuning::cached(&gpu).filter(|_| !afresh).map_or_else(|| tuning::tune(&gpu, &mut report), Ok)?;
-    Ok(GpuConfig { kernel, ..GpuConfig::untuned(gpu) })
+fn system() -> String {
+    format!("{} {}", std::env::consts::OS, std::env::consts::ARCH)
+}
+
+fn sizes_for(options: &Options, gpu: Option<&GpuConfig>) -> Vec<Size> {
+    if !options.size.is_empty() {
+        return options.size.clone();
+    }
+    let mut sizes = vec![Size::square(4096), Size::square(16_384)];
+    if gpu.is_some_and(|config| !config.gpu.adapter.is_software()) {
+        sizes.push(Size::square(65_536));
+    }
+    sizes
+}
+
+fn describe_trial(rate: Option<f64>) -> String {
+    rate.map_or("failed, or gave wrong cells".into(), report::in_billions)
+}
+
+/// `report` hears of each kernel that a tuning tries.
+fn tuned(gpu: Gpu, options: &Options, afresh: bool, report: &mut dyn FnMut(Kernel, Option<f64>)) -> Result<GpuConfig> {
+    if afresh {
+        forget_failed_kernels();
+    }
+    let kernel = tuning::cached(&gpu).filter(|_| !afresh).map_or_else(|| tuning::tune(&gpu, report), Ok)?;
+    let config = GpuConfig { kernel, checks_kernel: true, ..GpuConfig::untuned(gpu) };
+    // The results name the kernel that really runs.
+    let kernel = config.kernel_for(Grid::new(Size::square(1), options.edges), &options.rule)?;
+    Ok(GpuConfig { kernel, ..config })
 }
 
 /// All threads at the best SIMD level, then one thread at each level.

@@ -5,11 +5,24 @@ use super::boards::Row;
 use crate::bench::Contender;
 use crate::bench::sweep::{GENERATIONS, SIZE};
 use crate::cli::say;
-use serde_json::{Value, json};
 use teem_core::error::Result;
 
+#[derive(serde::Serialize)]
+pub(super) struct Sweep {
+    engine: String,
+    pub device: String,
+    pub width: u64,
+    pub height: u64,
+    pub runs: usize,
+    pub generations: u64,
+    seconds: f64,
+    /// Cell updates a second.
+    pub rate: f64,
+    times_board: Option<f64>,
+}
+
 /// Times each contender's sweep, beside the best of its rates on the large `boards`.
-pub(super) fn run(contenders: &[Contender], boards: &[Row], options: &Options) -> Result<Vec<Value>> {
+pub(super) fn run(contenders: &[Contender], boards: &[Row], options: &Options) -> Result<Vec<Sweep>> {
     if !options.json {
         say(format!("\n{:<13} {:>11} {:>12} {:>9}  engine", "sweep", "generations", "updates/s", "x board"))?;
     }
@@ -28,10 +41,8 @@ pub(super) fn run(contenders: &[Contender], boards: &[Row], options: &Options) -
             let times = times_board.map(|times| format!("{times:.2}")).unwrap_or_default();
             say(format!("{sweep:<13} {GENERATIONS:>11} {:>10.1}e9 {times:>9}  {engine}: {device}", rate / 1e9))?;
         }
-        rows.push(json!({
-            "engine": engine, "device": device, "width": SIZE.width(), "height": SIZE.height(), "runs": runs,
-            "generations": GENERATIONS, "seconds": seconds, "rate": rate, "times_board": times_board,
-        }));
+        let (width, height) = (SIZE.width(), SIZE.height());
+        rows.push(Sweep { engine, device, width, height, runs, generations: GENERATIONS, seconds, rate, times_board });
     }
     Ok(rows)
 }

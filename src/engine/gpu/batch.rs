@@ -2,7 +2,7 @@
 
 use super::layout::{TEXEL_BYTES, TEXEL_SHIFT, WORD_CELLS, WORDS_IN_A_TEXEL};
 use super::transfer::SoupUniform;
-use super::{Kernel, circuit};
+use super::{Kernel, circuit, trial};
 use crate::gpu::{Dispatch, Gpu, Shader};
 use bytemuck::{Pod, Zeroable};
 use teem_core::board::{Bitmap, Edges, Grid};
@@ -129,36 +129,17 @@ pub(in crate::engine) fn start<'a>(
     rule: &'a CompiledRule,
     jobs: &[Job],
 ) -> Result<Box<dyn Batch + 'a>> {
-    let shape = Shape::of(&gpu.device.limits(), grid, rule.planes).expect("the grid has a capacity");
-    let mut records: Vec<_> = jobs.iter().map(JobRecord::of).collect();
-    // Empty boards fill up the last workgroup.
-    records.resize(jobs.len().next_multiple_of(shape.boards as usize), JobRecord::zeroed());
-    let boards = records.len() as u64;
-    let batch = GpuBatch {
-        gpu: gpu.clone(),
-        grid,
-        rule,
-        shape,
-        jobs: gpu.upload("jobs", bytemuck::cast_slice(&records), BufferUsages::STORAGE)?,
-        cells: gpu.storage("boards", boards * rule.planes as u64 * shape.plane_texels() * TEXEL_BYTES)?,
-        step: None,
-        generation: 0,
-        stops: jobs.iter().map(|job| job.generations).collect(),
-    };
-    let pipeline = batch.pipeline("fill_boards", false)?;
-    let workgroups = [shape.plane_texels().div_ceil(FILL_WORKGROUP) as u32, boards as u32];
-    gpu.run([&gpu.dispatch(&pipeline, batch.bindings(), workgroups, FILL_LOAD)])?;
-    Ok(Box::new(batch))
+    Ok(Box::new(GpuBatch::new(gpu, grid, rule, jobs)?))
 }
 
-struct GpuBatch<'a> {
+pub(super) struct GpuBatch<'a> {
     gpu: Gpu,
     grid: Grid,
     rule: &'a CompiledRule,
     shape: Shape,
     jobs: wgpu::Buffer,
     cells: wgpu::Buffer,
-    /// Prepared by the first call of `advance`, which shows whether traces are wanted.
+    /// Made by the first call of `advance`, which shows whether traces are wanted.
     step: Option<Step>,
     generation: u64,
     /// The generation at which each job stops.
@@ -171,26 +152,60 @@ struct Step {
     hashes: wgpu::Buffer,
 }
 
-impl GpuBatch<'_> {
-    fn pipeline(&self, entry: &'static str, traces: bool) -> Result<wgpu::ComputePipeline> {
-        let ternary = Kernel::untuned(&self.gpu).ternary;
-        self.gpu.pipeline(self.shape.source(self.grid, self.rule, ternary, traces), entry)
+impl<'a> GpuBatch<'a> {
+    pub fn new(gpu: &Gpu, grid: Grid, rule: &'a CompiledRule, jobs: &[Job]) -> Result<Self> {
+        let shape = Shape::of(&gpu.device.limits(), grid, rule.planes).expect("the grid has a capacity");
+        let mut records: Vec<_> = jobs.iter().map(JobRecord::of).collect();
+        // Empty boards fill up the last workgroup.
+        records.resize(jobs.len().next_multiple_of(shape.boards as usize), JobRecord::zeroed());
+        let boards = records.len() as u64;
+        Ok(Self {
+            gpu: gpu.clone(),
+            grid,
+            rule,
+            shape,
+            jobs: gpu.upload("jobs", bytemuck::cast_slice(&records), BufferUsages::STORAGE)?,
+            cells: gpu.storage("boards", boards * rule.planes as u64 * shape.plane_texels() * TEXEL_BYTES)?,
+            step: None,
+            generation: 0,
+            stops: jobs.iter().map(|job| job.generations).collect(),
+        })
+    }
+
+    /// Prepares the kernel with the circuit that suits the adapter, or with the other if the driver gets that wrong.
+    fn prepare_a_sound_kernel(&mut self, traces: bool) -> Result<()> {
+        let usual = Kernel::untuned(&self.gpu).ternary;
+        for ternary in [usual, !usual] {
+            let source = self.shape.source(self.grid, self.rule, ternary, traces);
+            let name = format!("batch-{}-gates{}", self.grid.size, if ternary { 3 } else { 2 });
+            let trial = |gpu: &Gpu| trial::batch_matches_the_cpu(gpu, self.grid, self.rule, &source, traces);
+            if self.gpu.trusts(&name, &source, trial)? {
+                return self.prepare(&source, traces);
+            }
+        }
+        Err(trial::no_sound_kernel(&self.gpu))
     }
 
     fn bindings(&self) -> Vec<(u32, wgpu::BindingResource<'_>)> {
         vec![(JOBS_BINDING, self.jobs.as_entire_binding()), (BOARDS_BINDING, self.cells.as_entire_binding())]
     }
 
-    fn prepare_step(&self, traces: bool) -> Result<Step> {
+    /// Fills the boards, and makes the step.
+    pub fn prepare(&mut self, source: &str, traces: bool) -> Result<()> {
         let workgroups = (self.stops.len() as u32).div_ceil(self.shape.boards);
+        let fill = self.gpu.pipeline(source.into(), "fill_boards")?;
+        let over_texels = [self.shape.plane_texels().div_ceil(FILL_WORKGROUP) as u32, workgroups * self.shape.boards];
+        self.gpu.run([&self.gpu.dispatch(&fill, self.bindings(), over_texels, FILL_LOAD)])?;
+
         // The shader names the buffer even if it leaves no traces, and a buffer cannot be empty.
         let count = if traces { u64::from(workgroups * self.shape.boards) * GENERATIONS } else { 1 };
         let hashes = self.gpu.storage("traces", count * HASH_BYTES)?;
-        let pipeline = self.pipeline("advance_boards", traces)?;
+        let pipeline = self.gpu.pipeline(source.into(), "advance_boards")?;
         let mut bindings = self.bindings();
         bindings.push((TRACES_BINDING, hashes.as_entire_binding()));
         let dispatch = self.gpu.dispatch(&pipeline, bindings, [workgroups, 1], STEP_LOAD);
-        Ok(Step { dispatch, hashes })
+        self.step = Some(Step { dispatch, hashes });
+        Ok(())
     }
 
     /// One plane of a board, from its part of the buffer of cells.
@@ -212,7 +227,7 @@ impl Batch for GpuBatch<'_> {
         // Few enough that the caller can soon report progress or stop.
         const DISPATCHES_IN_A_CALL: u64 = 8;
         if self.step.is_none() {
-            self.step = Some(self.prepare_step(traces.is_some())?);
+            self.prepare_a_sound_kernel(traces.is_some())?;
         }
         let step = self.step.as_ref().expect("it has just been prepared");
         // A generation is hashed before it is stepped, so tracing the last one takes one more turn.
@@ -252,7 +267,7 @@ impl Batch for GpuBatch<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::gpu::{assert_mirrors, validate};
+    use crate::gpu::{assert_mirrors, translate, validate};
     use rand::SeedableRng;
     use teem_core::board::Size;
     use teem_core::rule::Rule;
@@ -260,7 +275,7 @@ mod tests {
 
     #[test]
     fn structs_mirror_the_shaders() {
-        assert_mirrors!(JobRecord { soup, generations_left }, "Job" in "batch.wgsl");
+        assert_mirrors!(JobRecord { soup, generations_left, padding }, "Job" in "batch.wgsl");
     }
 
     #[test]
@@ -274,7 +289,11 @@ mod tests {
                 let label = format!("{rule} on {grid:?}");
                 let shape = Shape::of(&wgpu::Limits::default(), grid, compiled.planes).expect(&label);
                 for traces in [false, true] {
-                    validate(&label, &shape.source(grid, &compiled, false, traces), Capabilities::empty());
+                    let source = shape.source(grid, &compiled, false, traces);
+                    validate(&label, &source, Capabilities::empty());
+                    if rule == Rule::LIFE {
+                        translate(&label, &source);
+                    }
                 }
             }
         }

@@ -3,7 +3,8 @@
 use super::circuit;
 use super::passes::Pass;
 use super::passes::Resource::{Destination, Source};
-use crate::gpu::Gpu;
+use crate::gpu::{AMD, Gpu, INTEL, NVIDIA, is_apple, subgroup_sizes};
+use Neighbours::{Ballots, Lanes, Ring};
 use teem_core::board::{Edges, Rect};
 use teem_core::rule::CompiledRule;
 
@@ -11,7 +12,7 @@ const WITH_LANES: Pass<Strips> = Pass::new("step_lanes.wgsl", "advance_strips", 
 const WITH_RING: Pass<Strips> = Pass::new("step_ring.wgsl", "advance_strips", &[Source, Destination], 8.0);
 
 /// The names of the fields are keys in the file that tuning keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Kernel {
     /// The generations in a pass.
     pub depth: u32,
@@ -19,12 +20,25 @@ pub(crate) struct Kernel {
     pub texels: u32,
     /// The threads in a workgroup.
     pub workgroup: u32,
-    /// Whether threads get the cells beside them by subgroup operations. If not, each steps a ring of them.
-    pub lanes: bool,
+    pub neighbours: Neighbours,
+    /// The pairs of rows in one turn of a thread's loop.
+    pub pairs: u32,
     /// Whether the circuit is the one for three-input gates.
     pub ternary: bool,
     /// The threads that a dispatch aims at: best as many as the device runs at once.
     pub threads: u32,
+}
+
+/// How a thread gets the cells beside its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Neighbours {
+    /// It steps a ring of them itself, which any device can.
+    Ring,
+    /// From the next lanes of its subgroup, by shuffles.
+    Lanes,
+    /// The same, by ballots.
+    Ballots,
 }
 
 /// The fields of a [`Kernel`] that decide what a thread keeps in its registers.
@@ -32,17 +46,25 @@ pub(crate) struct Kernel {
 pub(super) struct Shape {
     depth: u32,
     texels: u32,
-    lanes: bool,
+    neighbours: Neighbours,
 }
 
-const SHAPES: [Shape; 7] = [
-    Shape { depth: 4, texels: 1, lanes: true },
-    Shape { depth: 8, texels: 1, lanes: true },
-    Shape { depth: 6, texels: 1, lanes: true },
-    Shape { depth: 3, texels: 2, lanes: true },
-    Shape { depth: 4, texels: 1, lanes: false },
-    Shape { depth: 6, texels: 1, lanes: false },
-    Shape { depth: 2, texels: 2, lanes: false },
+/// These two fit the 128 registers of a thread on Apple's and Intel's GPUs.
+const SMALL_WITH_LANES: Shape = Shape { depth: 3, texels: 1, neighbours: Lanes };
+const SMALL_WITH_A_RING: Shape = Shape { depth: 2, texels: 1, neighbours: Ring };
+
+const SHAPES: [Shape; 11] = [
+    Shape { depth: 4, texels: 1, neighbours: Lanes },
+    Shape { depth: 8, texels: 1, neighbours: Lanes },
+    Shape { depth: 6, texels: 1, neighbours: Lanes },
+    Shape { depth: 3, texels: 2, neighbours: Lanes },
+    SMALL_WITH_LANES,
+    Shape { depth: 4, texels: 1, neighbours: Ballots },
+    Shape { depth: 8, texels: 1, neighbours: Ballots },
+    Shape { depth: 4, texels: 1, neighbours: Ring },
+    Shape { depth: 6, texels: 1, neighbours: Ring },
+    Shape { depth: 2, texels: 2, neighbours: Ring },
+    SMALL_WITH_A_RING,
 ];
 
 /// Mirrors `Strips` in `shaders/step.wgsl`.
@@ -54,39 +76,59 @@ pub(super) struct Strips {
     slots: u32,
 }
 
+/// Whether an adapter's subgroups suit the kernels that use them.
+fn has_lanes(adapter: &wgpu::AdapterInfo, features: wgpu::Features) -> bool {
+    // A narrower subgroup would waste too much on its outer lanes, and a wider one would not fit a workgroup.
+    const NARROWEST: u32 = 8;
+    const WIDEST: u32 = 64;
+    let sizes = subgroup_sizes(adapter);
+    features.contains(wgpu::Features::SUBGROUP) && *sizes.start() >= NARROWEST && *sizes.end() <= WIDEST
+}
+
 impl Kernel {
+    pub const PLAINEST: Self =
+        Self { depth: 1, texels: 1, workgroup: 64, neighbours: Ring, pairs: 1, ternary: false, threads: 1 << 16 };
+
     /// A safe guess for an adapter that has not been tuned.
     pub fn untuned(gpu: &Gpu) -> Self {
-        const NVIDIA: u32 = 0x10de;
-        const LAVAPIPE_SUBGROUP: u32 = 8;
-        const NVIDIA_SUBGROUP: u32 = 32;
-        let subgroups_are = |width: u32| gpu.subgroup_sizes() == Some(width..=width);
-        Self {
-            depth: if gpu.adapter.is_software() { 8 } else { 4 },
-            texels: 1,
-            workgroup: 64,
-            lanes: subgroups_are(LAVAPIPE_SUBGROUP) || subgroups_are(NVIDIA_SUBGROUP),
-            ternary: gpu.adapter.info.vendor == NVIDIA,
-            threads: if gpu.adapter.is_software() { 1 << 10 } else { 1 << 16 },
-        }
+        Self::guess(&gpu.adapter.info, gpu.device.features())
     }
 
-    /// The kernels that tuning chooses among, apart from their circuits, workgroups and threads.
+    fn guess(adapter: &wgpu::AdapterInfo, features: wgpu::Features) -> Self {
+        let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
+        let has_few_registers = is_apple(adapter) || adapter.vendor == INTEL;
+        let depth = if is_software { 8 } else { 4 };
+        let shape = match (has_lanes(adapter, features), has_few_registers) {
+            (true, true) => SMALL_WITH_LANES,
+            (false, true) => SMALL_WITH_A_RING,
+            (true, false) if adapter.vendor == AMD => Shape { depth, texels: 1, neighbours: Ballots },
+            (true, false) => Shape { depth, texels: 1, neighbours: Lanes },
+            (false, false) => Shape { depth, texels: 1, neighbours: Ring },
+        };
+        let threads = if is_software { 1 << 10 } else { 1 << 16 };
+        Self { ternary: adapter.vendor == NVIDIA, threads, ..Self::PLAINEST }.with_shape(shape)
+    }
+
+    /// The kernels that tuning chooses among, apart from their circuits, loops, workgroups and threads.
     pub fn shapes(gpu: &Gpu) -> Vec<Self> {
-        // A narrower subgroup would waste too much on its outer lanes, and a wider one would not fit a workgroup.
-        const NARROWEST: u32 = 8;
-        const WIDEST: u32 = 64;
-        let has_lanes = gpu.subgroup_sizes().is_some_and(|sizes| *sizes.start() >= NARROWEST && *sizes.end() <= WIDEST);
-        let usable = SHAPES.into_iter().filter(|shape| has_lanes || !shape.lanes);
+        let has_lanes = has_lanes(&gpu.adapter.info, gpu.device.features());
+        let usable = SHAPES.into_iter().filter(|shape| has_lanes || shape.neighbours == Ring);
         usable.map(|shape| Self::untuned(gpu).with_shape(shape)).collect()
     }
 
-    pub(super) fn shape(self) -> Shape {
-        Shape { depth: self.depth, texels: self.texels, lanes: self.lanes }
+    /// Whether its shape is there for the sake of some make of card.
+    pub fn is_specialised(self) -> bool {
+        self.neighbours == Ballots || [SMALL_WITH_LANES, SMALL_WITH_A_RING].contains(&self.shape())
     }
 
-    fn with_shape(self, Shape { depth, texels, lanes }: Shape) -> Self {
-        Self { depth, texels, lanes, ..self }
+    pub(super) fn shape(self) -> Shape {
+        Shape { depth: self.depth, texels: self.texels, neighbours: self.neighbours }
+    }
+
+    fn with_shape(self, Shape { depth, texels, neighbours }: Shape) -> Self {
+        // Ballots are for Radeons, whose compilers would copy every stage's registers in each turn.
+        let pairs = if neighbours == Ballots { 2 } else { 1 };
+        Self { depth, texels, neighbours, pairs, ..self }
     }
 
     /// Tuning is for Life. A rule that keeps more words for each generation gets fewer in the same registers.
@@ -105,11 +147,20 @@ impl Kernel {
     pub fn single(self) -> Self {
         // It needs few registers, so the device runs more of its threads at once.
         const TIMES_THE_THREADS: u32 = 4;
-        Self { depth: 1, texels: 1, threads: TIMES_THE_THREADS * self.threads, ..self }
+        Self { depth: 1, texels: 1, pairs: 1, threads: TIMES_THE_THREADS * self.threads, ..self }
+    }
+
+    /// This kernel, and then ever plainer ones for a driver that gets it wrong.
+    pub fn and_plainer(self) -> Vec<Self> {
+        let plain = Self { threads: self.threads, ..Self::PLAINEST };
+        let mut kernels = vec![self];
+        kernels.extend([4, 2, 1].map(|depth| Self { depth: self.depth.min(depth), ..plain }));
+        kernels.dedup();
+        kernels
     }
 
     pub(super) fn pass(&self) -> Pass<Strips> {
-        if self.lanes { WITH_LANES } else { WITH_RING }
+        if self.neighbours == Ring { WITH_RING } else { WITH_LANES }
     }
 
     /// The kernel's WGSL. `odd` is the parity of the generation that a pass starts from.
@@ -118,6 +169,8 @@ impl Kernel {
             .set("DEPTH", self.depth)
             .set("TEXELS", self.texels)
             .set("WORKGROUP", self.workgroup)
+            .set("PAIRS", self.pairs)
+            .set("BALLOTS", self.neighbours == Ballots)
             .set("DEAD_EDGES", edges == Edges::Dead)
             .assemble()
     }
@@ -141,17 +194,17 @@ impl Kernel {
     /// How many of so many threads have a slot of their own. The outer lanes of a subgroup have none.
     fn slots_among(&self, threads: u32, subgroup: u32) -> u32 {
         const OUTER_LANES: u32 = 2;
-        if self.lanes { threads / subgroup * (subgroup - OUTER_LANES) } else { threads }
+        if self.neighbours == Ring { threads } else { threads / subgroup * (subgroup - OUTER_LANES) }
     }
 }
 
 impl std::fmt::Display for Kernel {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { depth, workgroup, threads, .. } = self;
-        let halo = if self.lanes { "lanes" } else { "ring" };
+        let Self { depth, pairs, workgroup, threads, .. } = self;
+        let halo = format!("{:?}", self.neighbours).to_lowercase();
         let words = 4 * self.texels;
         let gates = if self.ternary { 3 } else { 2 };
-        write!(f, "{halo}-depth{depth}-words{words}-gates{gates}-group{workgroup}-threads{threads}")
+        write!(f, "{halo}-depth{depth}-words{words}-pairs{pairs}-gates{gates}-group{workgroup}-threads{threads}")
     }
 }
 
@@ -168,18 +221,46 @@ mod tests {
     }
 
     #[test]
+    fn each_make_of_card_starts_with_a_kernel_that_suits_it() {
+        // The widths are those that wgpu reports.
+        for (name, vendor, widths, expected) in [
+            ("Apple M2", 0, [4, 64], "lanes-depth3-words4-pairs1-gates2"),
+            ("AMD Radeon Pro 5500M", 0, [4, 64], "ring-depth4-words4-pairs1-gates2"),
+            ("Intel Arc A770", INTEL, [8, 32], "lanes-depth3-words4-pairs1-gates2"),
+            ("AMD Radeon RX 6800", AMD, [32, 64], "ballots-depth4-words4-pairs2-gates2"),
+            ("NVIDIA H100", NVIDIA, [32, 32], "lanes-depth4-words4-pairs1-gates3"),
+        ] {
+            let [subgroup_min_size, subgroup_max_size] = widths;
+            let card = wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Noop);
+            let card = wgpu::AdapterInfo { name: name.into(), vendor, subgroup_min_size, subgroup_max_size, ..card };
+            let kernel = Kernel::guess(&card, wgpu::Features::SUBGROUP);
+            assert!(kernel.to_string().starts_with(expected), "{name}: {kernel}");
+            assert_eq!(Kernel::guess(&card, wgpu::Features::empty()).neighbours, Ring);
+        }
+    }
+
+    #[test]
+    fn every_shape_translates_for_every_back_end() {
+        let compiled = CompiledRule::of(&Rule::LIFE);
+        for shape in SHAPES {
+            let kernel = Kernel::PLAINEST.with_shape(shape);
+            crate::gpu::translate(&kernel.to_string(), &kernel.source(&compiled, false, Edges::Dead));
+        }
+    }
+
+    #[test]
     fn every_shape_is_valid_wgsl_for_every_family_of_rule() {
         let mut rules = Rule::one_of_each_family(&mut rand::rngs::StdRng::seed_from_u64(1));
         rules.push(Rule::LIFE);
-        let base = Kernel { depth: 1, texels: 1, workgroup: 64, lanes: false, ternary: false, threads: 1024 };
         for rule in rules {
             let compiled = CompiledRule::of(&rule);
             for shape in SHAPES {
-                let deep = base.with_shape(shape).suiting(&compiled, shape.depth);
+                let deep = Kernel::PLAINEST.with_shape(shape).suiting(&compiled, shape.depth);
                 let ternary = Kernel { ternary: true, ..deep };
                 for (kernel, edges) in [(deep, Edges::Wrap), (ternary, Edges::Dead), (deep.single(), Edges::Dead)] {
                     // A ring must work on a device that has no subgroups.
-                    let capabilities = if kernel.lanes { Capabilities::SUBGROUP } else { Capabilities::empty() };
+                    let capabilities =
+                        if kernel.neighbours == Ring { Capabilities::empty() } else { Capabilities::SUBGROUP };
                     let source = kernel.source(&compiled, kernel.ternary, edges);
                     kernel.pass().check_source(&format!("{kernel} for {rule}"), &source, capabilities);
                 }

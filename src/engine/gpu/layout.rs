@@ -8,6 +8,7 @@
 
 use crate::gpu::Gpu;
 use teem_core::board::{AGE_PLANES, Edges, Grid, Rect};
+use teem_core::rule::CompiledRule;
 use teem_engines::even_part;
 
 /// A texel holds two to the power of this many cells. Mirrored in `shaders/texel.wgsl`.
@@ -106,6 +107,11 @@ impl Layout {
         let width = parts(texels.width(), columns) + HALO_TEXELS;
         let rows = parts(bounds.height(), limits.rows.min(limits.texels / width) - 2 * limits.halo);
         Self { bounds, grid, planes, limits, columns: columns as usize, rows: rows as usize }
+    }
+
+    /// The generations that a fresh halo lasts.
+    pub fn halo_life(&self, rule: &CompiledRule) -> u32 {
+        self.limits.halo as u32 / rule.range
     }
 
     pub fn tiles(&self) -> usize {

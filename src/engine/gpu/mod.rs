@@ -2,6 +2,7 @@
 
 pub(super) mod batch;
 mod circuit;
+mod frame;
 mod halo;
 mod kernel;
 mod layout;
@@ -10,31 +11,37 @@ mod passes;
 mod stepper;
 mod tiles;
 mod transfer;
+mod trial;
 pub(crate) mod tuning;
 
 pub(crate) use kernel::Kernel;
 pub(crate) use layout::TextureLimits;
 
-use crate::gpu::Gpu;
+use crate::gpu::{Dispatch, Gpu};
+use frame::Framer;
 use layout::Layout;
+use observe::Count;
 use stepper::Stepper;
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Soup, Survey, View};
 use teem_core::error::Result;
 use teem_core::rule::{CompiledRule, Rule};
 use teem_engines::memory::Budget;
-use teem_engines::{Aging, Engine, EngineKind};
-use tiles::Tiles;
+use teem_engines::view_ages::{COPIES, Past};
+use teem_engines::{Aging, Engine, EngineKind, PendingFrame};
+use tiles::{Kept, Tiles};
 
 #[derive(Clone)]
 pub(crate) struct GpuConfig {
     pub gpu: Gpu,
     pub kernel: Kernel,
     pub limits: TextureLimits,
+    /// Whether the kernel must first match the CPU under each rule, or else give way to a plainer one.
+    pub checks_kernel: bool,
 }
 
 impl GpuConfig {
     pub fn untuned(gpu: Gpu) -> Self {
-        Self { kernel: Kernel::untuned(&gpu), limits: TextureLimits::of(&gpu), gpu }
+        Self { kernel: Kernel::untuned(&gpu), limits: TextureLimits::of(&gpu), checks_kernel: false, gpu }
     }
 
     pub fn bytes_needed(&self, grid: Grid, rule: &Rule) -> u64 {
@@ -46,28 +53,62 @@ impl GpuConfig {
         budget.spend_on_board(grid.size, self.bytes_needed(grid, rule))?;
         Ok(Box::new(GpuEngine::new(self, grid, rule)?))
     }
+
+    /// The kernel that it runs on such a board.
+    pub fn kernel_for(&self, grid: Grid, rule: &Rule) -> Result<Kernel> {
+        if self.checks_kernel { trial::first_sound_kernel(self, grid, rule) } else { Ok(self.kernel) }
+    }
 }
 
 struct GpuEngine {
+    config: GpuConfig,
     tiles: Tiles,
+    /// The one in use, which may be plainer than the configuration's.
     kernel: Kernel,
     rule: CompiledRule,
     /// The parity of the generation that the board is at.
     odd: bool,
     stepper: Stepper,
+    prepared: Prepared,
+}
+
+/// Work that a window asks for at every frame, kept from its first use. Lists are by [`Tiles::current`].
+#[derive(Default)]
+struct Prepared {
+    framer: Framer,
+    quick_counts: [Option<Count>; 2],
+    thorough_counts: [Option<Count>; 2],
+    remembering: [[Option<Vec<Dispatch>>; COPIES]; 2],
+}
+
+fn get_or_prepare<T>(kept: &mut Option<T>, prepare: impl FnOnce() -> Result<T>) -> Result<&T> {
+    let work = kept.take().map_or_else(prepare, Ok)?;
+    Ok(kept.insert(work))
 }
 
 impl GpuEngine {
     fn new(config: GpuConfig, grid: Grid, rule: &Rule) -> Result<Self> {
-        let tiles = Tiles::new(config.gpu, Layout::new(grid, rule.planes(), config.limits))?;
+        // A trial needs some memory, which the board may not leave.
+        let kernel = config.kernel_for(grid, rule)?;
+        let tiles = Tiles::new(config.gpu.clone(), Layout::new(grid, rule.planes(), config.limits))?;
         let rule = CompiledRule::of(rule);
-        let stepper = Stepper::new(&tiles, config.kernel, &rule)?;
-        Ok(Self { tiles, kernel: config.kernel, rule, odd: false, stepper })
+        let stepper = Stepper::new(&tiles, kernel, &rule)?;
+        Ok(Self { config, tiles, kernel, rule, odd: false, stepper, prepared: Prepared::default() })
     }
 
-    fn prepare_steps(&mut self) -> Result<()> {
-        self.stepper = Stepper::new(&self.tiles, self.kernel, &self.rule)?;
+    /// If this fails, the engine goes on as it was.
+    fn step_with(&mut self, kernel: Kernel, rule: CompiledRule) -> Result<()> {
+        self.stepper = Stepper::new(&self.tiles, kernel, &rule)?;
+        self.kernel = kernel;
+        self.rule = rule;
         Ok(())
+    }
+
+    fn keep(&mut self, kept: Kept) -> Result<()> {
+        // These hold on to what was kept before.
+        self.prepared = Prepared::default();
+        self.tiles.keep(kept)?;
+        self.step_with(self.kernel, self.rule.clone())
     }
 }
 
@@ -85,8 +126,8 @@ impl Engine for GpuEngine {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.rule = CompiledRule::of(rule);
-        self.prepare_steps()
+        let kernel = self.config.kernel_for(self.tiles.layout.grid, rule)?;
+        self.step_with(kernel, CompiledRule::of(rule))
     }
 
     fn set_parity(&mut self, odd: bool) {
@@ -104,8 +145,7 @@ impl Engine for GpuEngine {
     }
 
     fn keep_ages(&mut self, keep: bool) -> Result<()> {
-        self.tiles.keep_ages(keep)?;
-        self.prepare_steps()
+        self.keep(if keep { Kept::Ages } else { Kept::Nothing })
     }
 
     fn fill(&mut self, soup: Soup) -> Result<()> {
@@ -123,14 +163,50 @@ impl Engine for GpuEngine {
     }
 
     fn population(&mut self) -> Result<u64> {
-        observe::population(&self.tiles)
+        let tiles = &self.tiles;
+        get_or_prepare(&mut self.prepared.quick_counts[tiles.current], || Count::quick(tiles))?.population(tiles)
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        observe::survey(&self.tiles)
+        let tiles = &self.tiles;
+        get_or_prepare(&mut self.prepared.thorough_counts[tiles.current], || Count::thorough(tiles))?.survey(tiles)
     }
 
     fn frame(&mut self, view: View) -> Result<Frame> {
-        observe::frame(&self.tiles, view, self.rule.states)
+        self.live_frame(view, Frame::default())?.wait()
+    }
+
+    fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
+        self.prepared.framer.start(&self.tiles, view, self.rule.states, spare)
+    }
+
+    fn past(&mut self) -> Option<&mut dyn Past> {
+        Some(self)
+    }
+}
+
+impl Past for GpuEngine {
+    fn past_bytes(&self) -> u64 {
+        COPIES as u64 * self.tiles.layout.plane_bytes()
+    }
+
+    fn keep_past(&mut self, keep: bool) -> Result<()> {
+        self.keep(if keep { Kept::Past { steady_age: 0 } } else { Kept::Nothing })
+    }
+
+    fn remember(&mut self, copy: usize) -> Result<()> {
+        let tiles = &self.tiles;
+        let kept = &mut self.prepared.remembering[tiles.current][copy];
+        tiles.gpu.start(get_or_prepare(kept, || transfer::prepare_remembering(tiles, copy))?)
+    }
+
+    fn recall(&mut self, copy: usize, rect: Rect) -> Result<Bitmap> {
+        transfer::recall(&self.tiles, copy, rect)
+    }
+
+    fn set_steady_age(&mut self, age: u8) {
+        if let Kept::Past { steady_age } = &mut self.tiles.kept {
+            *steady_age = age;
+        }
     }
 }

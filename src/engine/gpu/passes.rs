@@ -25,6 +25,8 @@ pub(super) struct Pass<P> {
     pub uses: &'static [Resource],
     /// Its time for each texel, in generations.
     pub cost: f64,
+    /// The binding of its own first resource.
+    pub first_extra: u32,
     parameters: std::marker::PhantomData<P>,
 }
 
@@ -42,7 +44,11 @@ pub(super) const FIRST_EXTRA_BINDING: u32 = 5;
 
 impl<P> Pass<P> {
     pub const fn new(file: &'static str, entry: &'static str, uses: &'static [Resource], cost: f64) -> Self {
-        Self { file, entry, uses, cost, parameters: std::marker::PhantomData }
+        Self { file, entry, uses, cost, first_extra: FIRST_EXTRA_BINDING, parameters: std::marker::PhantomData }
+    }
+
+    pub const fn with_extras_from(self, first_extra: u32) -> Self {
+        Self { first_extra, ..self }
     }
 
     /// Its shader, with the constants that are the same for every board.

@@ -5,7 +5,7 @@ use super::kernel::Kernel;
 use super::passes::Pass;
 use super::passes::Resource::{Ages, Source};
 use super::tiles::{Job, Tiles};
-use crate::gpu::Dispatch;
+use crate::gpu::{Dispatch, subgroup_sizes};
 use teem_core::error::Result;
 use teem_core::rule::CompiledRule;
 use teem_engines::Aging;
@@ -36,7 +36,7 @@ struct Steps {
 
 impl Stepper {
     pub fn new(tiles: &Tiles, kernel: Kernel, rule: &CompiledRule) -> Result<Self> {
-        let halo_life = tiles.layout.limits.halo as u32 / rule.range;
+        let halo_life = tiles.layout.halo_life(rule);
         let kernel = kernel.suiting(rule, halo_life);
         let stepper = Self {
             deep: Steps::new(tiles, kernel, rule)?,
@@ -120,7 +120,7 @@ fn for_either_texture(prepare: impl Fn(usize) -> Result<Vec<Dispatch>>) -> Resul
 }
 
 fn prepare_step(tiles: &Tiles, current: usize, kernel: Kernel, source: &str) -> Result<Vec<Dispatch>> {
-    let narrowest_subgroup = tiles.gpu.adapter.info.subgroup_min_size;
+    let narrowest_subgroup = *subgroup_sizes(&tiles.gpu.adapter.info).start();
     let jobs = tiles.tiles.iter().map(|tile| {
         let strips = kernel.strips(tile.place.texels, narrowest_subgroup);
         let workgroups = [kernel.workgroups(strips, narrowest_subgroup), 1];

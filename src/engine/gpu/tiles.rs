@@ -1,12 +1,13 @@
 //! The GPU engine's memory, and dispatches over it.
 
 use super::layout::{Layout, Place, TEXEL_BYTES, TEXEL_SHIFT};
-use super::passes::{FIRST_EXTRA_BINDING, PARAMETERS_BINDING, Pass, Resource, TILE_BINDING};
+use super::passes::{PARAMETERS_BINDING, Pass, Resource, TILE_BINDING};
 use crate::gpu::{Dispatch, Gpu};
 use bytemuck::{Pod, Zeroable};
 use teem_core::board::{AGE_PLANES, Rect};
-use teem_core::error::{Error, Result};
-use wgpu::{BindingResource, TextureUsages};
+use teem_core::error::Result;
+use teem_engines::view_ages::COPIES;
+use wgpu::BindingResource;
 
 /// The side of a workgroup, in the passes that cover a rectangle of threads.
 const WORKGROUP_SIDE: u32 = 8;
@@ -32,7 +33,19 @@ pub(super) struct Tile {
     pub place: Place,
     /// The ping-pong pair.
     pub textures: [wgpu::TextureView; 2],
+    /// The planes that are [`Kept`].
     ages: Option<wgpu::Buffer>,
+}
+
+/// What tiles keep beside their cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kept {
+    Nothing,
+    Ages,
+    /// Earlier copies of the cells. Frames give this age to a cell that is alive in them all.
+    Past {
+        steady_age: u8,
+    },
 }
 
 pub(super) struct Tiles {
@@ -41,6 +54,9 @@ pub(super) struct Tiles {
     pub tiles: Vec<Tile>,
     /// Which texture of each pair holds the cells. The other is the spare.
     pub current: usize,
+    pub kept: Kept,
+    /// It stands in for the ages, in passes that name them whether or not there are any.
+    no_ages: wgpu::Buffer,
 }
 
 /// One pass over one tile, with the pass's parameters.
@@ -75,11 +91,11 @@ impl<'a> Job<'a> {
 }
 
 impl<'a, P> Job<'a, P> {
-    fn resource(&self, resource: Resource) -> BindingResource<'a> {
+    fn resource(&self, resource: Resource, no_ages: &'a wgpu::Buffer) -> BindingResource<'a> {
         match resource {
             Resource::Source => BindingResource::TextureView(&self.tile.textures[self.source]),
             Resource::Destination => BindingResource::TextureView(&self.tile.textures[1 - self.source]),
-            Resource::Ages => self.tile.ages.as_ref().expect("callers check for ages").as_entire_binding(),
+            Resource::Ages => self.tile.ages.as_ref().unwrap_or(no_ages).as_entire_binding(),
         }
     }
 }
@@ -94,32 +110,36 @@ impl Tiles {
         let mut tiles = Vec::new();
         for index in 0..layout.tiles() {
             let place = layout.place(index);
-            let textures = [texture(&gpu, &layout, place)?, texture(&gpu, &layout, place)?];
+            let height = layout.pitch() as u32 * layout.planes as u32;
+            let texture = || gpu.texture("cells", place.texels.width() as u32, height);
+            let textures = [texture()?, texture()?];
             tiles.push(Tile { place, textures, ages: None });
         }
-        Ok(Self { gpu, layout, tiles, current: 0 })
+        let no_ages = gpu.storage("no ages", TEXEL_BYTES)?;
+        Ok(Self { gpu, layout, tiles, current: 0, kept: Kept::Nothing, no_ages })
     }
 
     pub fn has_ages(&self) -> bool {
-        self.tiles.iter().all(|tile| tile.ages.is_some())
+        self.kept == Kept::Ages
     }
 
-    pub fn keep_ages(&mut self, keep: bool) -> Result<()> {
+    /// Replaces what it keeps with zeros. If there is no room, it keeps nothing.
+    pub fn keep(&mut self, kept: Kept) -> Result<()> {
+        self.kept = Kept::Nothing;
         for tile in &mut self.tiles {
             tile.ages = None;
         }
-        if !keep {
-            return self.gpu.check();
-        }
-        let buffer = |tile: &Tile| self.gpu.storage("ages", tile.place.texels.area() * TEXEL_BYTES * AGE_PLANES as u64);
-        let buffers = || self.tiles.iter().map(buffer).collect::<Result<Vec<_>>>();
-        // Other programs hold some of the card's memory, so this can fail within the budget.
-        let Some(buffers) = self.gpu.attempt(wgpu::ErrorFilter::OutOfMemory, buffers)? else {
-            return Err(Error::memory("the adapter has no room for ages"));
+        let planes = match kept {
+            Kept::Nothing => return self.gpu.check(),
+            Kept::Ages => AGE_PLANES,
+            Kept::Past { .. } => COPIES,
         };
+        let buffer = |tile: &Tile| self.gpu.storage("ages", tile.place.texels.area() * TEXEL_BYTES * planes as u64);
+        let buffers: Vec<_> = self.tiles.iter().map(buffer).collect::<Result<_>>()?;
         for (tile, ages) in self.tiles.iter_mut().zip(buffers) {
             tile.ages = Some(ages);
         }
+        self.kept = kept;
         Ok(())
     }
 
@@ -159,7 +179,12 @@ impl Tiles {
         jobs.into_iter().map(|job| self.dispatch(&pipeline, pass, job)).collect()
     }
 
-    fn dispatch<P: Pod>(&self, pipeline: &wgpu::ComputePipeline, pass: &Pass<P>, job: Job<'_, P>) -> Result<Dispatch> {
+    fn dispatch<'a, P: Pod>(
+        &'a self,
+        pipeline: &wgpu::ComputePipeline,
+        pass: &Pass<P>,
+        job: Job<'a, P>,
+    ) -> Result<Dispatch> {
         let tile = self.gpu.uniform("tile", &self.uniform_for(&job))?;
         let parameters = if size_of::<P>() > 0 { Some(self.gpu.uniform(pass.entry, &job.parameters)?) } else { None };
 
@@ -167,8 +192,8 @@ impl Tiles {
         if let Some(parameters) = &parameters {
             resources.push((PARAMETERS_BINDING, parameters.as_entire_binding()));
         }
-        resources.extend(pass.uses.iter().map(|&resource| (resource as u32, job.resource(resource))));
-        resources.extend((FIRST_EXTRA_BINDING..).zip(job.extras));
+        resources.extend(pass.uses.iter().map(|&resource| (resource as u32, job.resource(resource, &self.no_ages))));
+        resources.extend((pass.first_extra..).zip(job.extras));
 
         let share_of_largest_tile = job.region.blocks(TEXEL_SHIFT, 0).area() as f64 / self.layout.limits.texels as f64;
         let load = share_of_largest_tile * pass.cost / GENERATIONS_IN_A_SUBMISSION;
@@ -189,25 +214,6 @@ impl Tiles {
             padding: [0; 2],
         }
     }
-}
-
-fn texture(gpu: &Gpu, layout: &Layout, place: Place) -> Result<wgpu::TextureView> {
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("cells"),
-        size: wgpu::Extent3d {
-            width: place.texels.width() as u32,
-            height: layout.pitch() as u32 * layout.planes as u32,
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba32Uint,
-        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING,
-        view_formats: &[],
-    });
-    gpu.check()?;
-    Ok(texture.create_view(&Default::default()))
 }
 
 #[test]

@@ -4,6 +4,7 @@ use super::layout::{TEXEL_BYTES, TEXEL_SHIFT, WORD_CELLS, WORDS_IN_A_TEXEL};
 use super::passes::Pass;
 use super::passes::Resource::{Ages, Destination, Source};
 use super::tiles::{Job, Tiles};
+use crate::gpu::Dispatch;
 use bytemuck::{Pod, Zeroable};
 use teem_core::board::{Bitmap, Rect, Soup};
 use teem_core::error::Result;
@@ -12,6 +13,8 @@ const FILL: Pass<SoupUniform> = Pass::new("fill.wgsl", "fill", &[Destination], 4
 const DOWNLOAD: Pass<Window> = Pass::new("transfer.wgsl", "download", &[Source], 8.0);
 const UPLOAD: Pass<Window> = Pass::new("transfer.wgsl", "upload", &[Source, Destination], 8.0);
 const COPY_BACK: Pass<()> = Pass::new("transfer.wgsl", "copy_back", &[Source, Destination], 4.0);
+const REMEMBER: Pass<()> = Pass::new("transfer.wgsl", "remember", &[Source, Ages], 4.0);
+const RECALL: Pass<Window> = Pass::new("transfer.wgsl", "recall", &[Ages], 8.0);
 const FORGET_AGES: Pass<Forgetting> = Pass::new("age.wgsl", "forget", &[Source, Ages], 24.0);
 
 const TEXELS_AT_ONCE: i64 = 1 << 20;
@@ -84,17 +87,28 @@ pub(super) fn write(tiles: &Tiles, planes: &[Bitmap]) -> Result<()> {
 }
 
 pub(super) fn read(tiles: &Tiles, rect: Rect) -> Result<Vec<Bitmap>> {
-    let mut planes = Bitmap::planes(rect, tiles.layout.planes);
+    (0..tiles.layout.planes).map(|plane| read_plane(tiles, &DOWNLOAD, plane, rect)).collect()
+}
+
+/// The dispatches that set the present cells aside as a copy.
+pub(super) fn prepare_remembering(tiles: &Tiles, copy: usize) -> Result<Vec<Dispatch>> {
+    tiles.prepare(&REMEMBER, tiles.jobs(tiles.layout.bounds).map(|job| Job { plane: copy, ..job }))
+}
+
+pub(super) fn recall(tiles: &Tiles, copy: usize, rect: Rect) -> Result<Bitmap> {
+    read_plane(tiles, &RECALL, copy, rect)
+}
+
+fn read_plane(tiles: &Tiles, pass: &Pass<Window>, plane: usize, rect: Rect) -> Result<Bitmap> {
+    let mut cells = Bitmap::new(rect);
     for piece in Piece::all_of(rect) {
         let rows = tiles.gpu.storage("rows", piece.texels.area() * TEXEL_BYTES)?;
-        for (plane, cells) in planes.iter_mut().enumerate() {
-            tiles.run(&DOWNLOAD, piece.jobs(tiles, plane, &rows))?;
-            for ((x, y), bits) in piece.words().zip(tiles.gpu.download(&rows)?) {
-                cells.add_word(x, y, bits);
-            }
+        tiles.gpu.start(&tiles.prepare(pass, piece.jobs(tiles, plane, &rows))?)?;
+        for ((x, y), bits) in piece.words().zip(tiles.gpu.download(&rows)?) {
+            cells.add_word(x, y, bits);
         }
     }
-    Ok(planes)
+    Ok(cells)
 }
 
 fn forget_ages(tiles: &Tiles, rect: Rect, forgetting: Forgetting) -> Result<()> {
@@ -153,6 +167,8 @@ mod tests {
         DOWNLOAD.check();
         UPLOAD.check();
         COPY_BACK.check();
+        REMEMBER.check();
+        RECALL.check();
         FORGET_AGES.check();
     }
 }

@@ -1,8 +1,7 @@
 //! Choosing the fastest kernel for an adapter by timing the family, and remembering the choice.
 
-use super::{GpuConfig, GpuEngine, Kernel};
-use crate::gpu::Gpu;
-use etcetera::BaseStrategy;
+use super::{GpuConfig, GpuEngine, Kernel, trial};
+use crate::gpu::{Gpu, cache_folder};
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
@@ -10,11 +9,14 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Instant;
 use teem_core::board::{Edges, Grid, Size, Soup, Survey};
-use teem_core::error::Result;
+use teem_core::error::{ErrorKind, Result};
 use teem_core::rule::{CompiledRule, Rule};
+use teem_engines::cpu::CpuConfig;
+use teem_engines::memory::Budget;
 use teem_engines::{Aging, Engine};
 
 const WORKGROUPS: [u32; 2] = [64, 128];
+const PAIRS: [u32; 2] = [1, 2];
 const THREADS: std::ops::RangeInclusive<u32> = 1 << 8..=1 << 19;
 
 /// A multiple of every kernel's depth.
@@ -37,7 +39,10 @@ pub(crate) fn choose(gpu: &Gpu, is_worth_tuning: bool) -> Result<Kernel> {
         return Ok(kernel);
     }
     if is_worth_tuning {
-        return tune(gpu, &mut |_, _| ());
+        match tune(gpu, &mut |_, _| ()) {
+            Err(error) if error.kind() == ErrorKind::Memory => log::info!("cannot tune: {error}"),
+            tuned => return tuned,
+        }
     }
     let kernel = Kernel::untuned(gpu);
     announce(kernel, "untuned: the job is too small to repay tuning, or leaves no memory for it");
@@ -55,11 +60,20 @@ fn announce(kernel: Kernel, reason: &str) {
 /// Times the family, one choice at a time, and stores the winner. `report` hears of each kernel's
 /// cell updates a second, or `None` if the driver failed it or gave wrong cells.
 pub(crate) fn tune(gpu: &Gpu, report: &mut dyn FnMut(Kernel, Option<f64>)) -> Result<Kernel> {
-    let mut tuner = Tuner::new(gpu, report)?;
-    for kernel in Kernel::shapes(gpu) {
+    let mut tuner = Tuner { gpu, engine: None, expected: None, best: Kernel::untuned(gpu), best_rate: 0.0, report };
+    let is_a_card = !gpu.adapter.is_software();
+    for kernel in Kernel::shapes(gpu).into_iter().filter(|kernel| is_a_card || !kernel.is_specialised()) {
         tuner.try_kernel(kernel)?;
     }
+    if tuner.best_rate == 0.0 {
+        // The whole family is at fault, and there is nothing to keep.
+        return Ok(Kernel::PLAINEST);
+    }
     tuner.try_kernel(Kernel { ternary: !tuner.best.ternary, ..tuner.best })?;
+    if is_a_card {
+        let other = if tuner.best.pairs == PAIRS[0] { PAIRS[1] } else { PAIRS[0] };
+        tuner.try_kernel(Kernel { pairs: other, ..tuner.best })?;
+    }
     tuner.try_kernel(Kernel { workgroup: WORKGROUPS[1], ..tuner.best })?;
     for threads in thread_counts(gpu, tuner.best.threads) {
         tuner.try_kernel(Kernel { threads, ..tuner.best })?;
@@ -83,23 +97,17 @@ fn thread_counts(gpu: &Gpu, usual: u32) -> Vec<u32> {
 }
 
 struct Tuner<'a> {
-    engine: GpuEngine,
-    /// What the plainest kernel makes of the trial soup.
-    expected: Survey,
+    gpu: &'a Gpu,
+    /// The trial board. It lies on the proving ground, so a kernel that fails may take it along.
+    engine: Option<GpuEngine>,
+    /// What the CPU makes of the trial soup, once a kernel has got that far.
+    expected: Option<Survey>,
     best: Kernel,
     best_rate: f64,
     report: &'a mut dyn FnMut(Kernel, Option<f64>),
 }
 
-impl<'a> Tuner<'a> {
-    fn new(gpu: &Gpu, report: &'a mut dyn FnMut(Kernel, Option<f64>)) -> Result<Self> {
-        let plainest = Kernel { lanes: false, ..Kernel::untuned(gpu) };
-        let config = GpuConfig { kernel: plainest, ..GpuConfig::untuned(gpu.clone()) };
-        let mut engine = GpuEngine::new(config, trial_grid(gpu), &Rule::LIFE)?;
-        let expected = run_trial_soup(&mut engine)?;
-        Ok(Self { engine, expected, best: plainest, best_rate: 0.0, report })
-    }
-
+impl Tuner<'_> {
     fn try_kernel(&mut self, kernel: Kernel) -> Result<()> {
         let rate = self.check_and_time(kernel)?;
         (self.report)(kernel, rate);
@@ -113,25 +121,39 @@ impl<'a> Tuner<'a> {
     }
 
     fn check_and_time(&mut self, kernel: Kernel) -> Result<Option<f64>> {
-        self.engine.kernel = kernel;
-        let prepared = self.engine.prepare_steps();
-        let gpu = self.engine.tiles.gpu.clone();
-        gpu.check()?;
-        if prepared.is_err() {
-            log::warn!("{} cannot compile kernel {kernel}, which is left out", gpu.adapter);
+        let gpu = self.gpu;
+        let grid = trial_grid(gpu);
+        let untuned = GpuConfig::untuned(gpu.clone());
+        // The number of threads is no part of the shader, and the large board checks each.
+        let with_usual_threads = Kernel { threads: untuned.kernel.threads, ..kernel };
+        if !trial::is_sound(&GpuConfig { kernel: with_usual_threads, ..untuned }, grid, &Rule::LIFE)? {
             return Ok(None);
         }
-        if run_trial_soup(&mut self.engine)? != self.expected {
+        let engine = match self.engine.take().filter(|engine| engine.tiles.gpu.check().is_ok()) {
+            Some(engine) => engine,
+            None => {
+                GpuEngine::new(GpuConfig { kernel, ..GpuConfig::untuned(gpu.proving_ground()?) }, grid, &Rule::LIFE)?
+            }
+        };
+        let engine = self.engine.insert(engine);
+        engine.step_with(kernel, CompiledRule::of(&Rule::LIFE))?;
+        let expected = self.expected.map_or_else(|| run_trial_soup_on_cpu(grid), Ok)?;
+        self.expected = Some(expected);
+        if run_trial_soup(engine)? != expected {
             log::warn!("{} gave wrong cells with kernel {kernel}, which is left out", gpu.adapter);
             return Ok(None);
         }
-        let rate = rate(&mut self.engine)?;
+        let rate = rate(engine)?;
         log::debug!("kernel {kernel}: {:.1}e9 cell updates a second", rate / 1e9);
         Ok(Some(rate))
     }
 }
 
-fn run_trial_soup(engine: &mut GpuEngine) -> Result<Survey> {
+fn run_trial_soup_on_cpu(grid: Grid) -> Result<Survey> {
+    run_trial_soup(&mut *CpuConfig::new(None).start(grid, &Rule::LIFE, &mut Budget::of_host(None))?)
+}
+
+fn run_trial_soup(engine: &mut dyn Engine) -> Result<Survey> {
     const DENSITY: f64 = 0.5;
     const SEED: u64 = 1;
     engine.fill(Soup::new(DENSITY, SEED)?)?;
@@ -167,6 +189,7 @@ pub(crate) fn cached(gpu: &Gpu) -> Option<Kernel> {
     // The file may have been damaged or edited.
     let is_in_the_family = Kernel::shapes(gpu).iter().any(|member| member.shape() == kernel.shape())
         && WORKGROUPS.contains(&kernel.workgroup)
+        && PAIRS.contains(&kernel.pairs)
         && THREADS.contains(&kernel.threads);
     if !is_in_the_family {
         log::info!("ignoring the cached kernel, which tuning could not have chosen");
@@ -177,8 +200,7 @@ pub(crate) fn cached(gpu: &Gpu) -> Option<Kernel> {
 }
 
 fn cache_path() -> std::io::Result<PathBuf> {
-    let folders = etcetera::choose_base_strategy().map_err(std::io::Error::other)?;
-    Ok(folders.cache_dir().join("teem").join("kernels.json"))
+    Ok(cache_folder()?.join("kernels.json"))
 }
 
 fn cache_key(gpu: &Gpu) -> String {

@@ -25,6 +25,54 @@ pub(crate) fn validate(label: &str, source: &str, capabilities: Capabilities) ->
     module
 }
 
+/// Panics unless each entry point of `source` can be written as MSL, HLSL, SPIR-V and GLSL.
+pub(crate) fn translate(label: &str, source: &str) {
+    use ::naga::back::{glsl, hlsl, msl, pipeline_constants, spv};
+    let module = validate(label, source, Capabilities::SUBGROUP);
+    let info = Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP).validate(&module).unwrap();
+    let overrides = module.overrides.iter().map(|(_, constant)| (constant.name.clone().unwrap(), 1.0)).collect();
+    for entry in &module.entry_points {
+        let name = &entry.name;
+        let stage = entry.stage;
+        let (module, info) =
+            pipeline_constants::process_overrides(&module, &info, Some((stage, name)), &overrides).unwrap();
+        let failed = |language: &str, error: &dyn std::fmt::Debug| panic!("{name} of {label} in {language}: {error:?}");
+
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        match msl::write_string(&module, &info, &options, &Default::default()) {
+            Ok((_, written)) => written
+                .entry_point_names
+                .iter()
+                .filter_map(|name| name.as_ref().err())
+                .for_each(|error| failed("MSL", error)),
+            Err(error) => failed("MSL", &error),
+        }
+
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+        match hlsl::Writer::new(&mut String::new(), &options, &Default::default()).write(&module, &info, None) {
+            Ok(written) => written
+                .entry_point_names
+                .iter()
+                .filter_map(|name| name.as_ref().err())
+                .for_each(|error| failed("HLSL", error)),
+            Err(error) => failed("HLSL", &error),
+        }
+
+        let options = spv::Options { lang_version: (1, 3), ..Default::default() };
+        if let Err(error) = spv::write_vec(&module, &info, &options, None) {
+            failed("SPIR-V", &error);
+        }
+
+        let options = glsl::Options { version: glsl::Version::Desktop(430), ..Default::default() };
+        let pipeline = glsl::PipelineOptions { shader_stage: stage, entry_point: name.clone(), multiview: None };
+        let mut text = String::new();
+        let writer = glsl::Writer::new(&mut text, &module, &info, &options, &pipeline, Default::default());
+        if let Err(error) = writer.and_then(|mut writer| writer.write()) {
+            failed("GLSL", &error);
+        }
+    }
+}
+
 /// Asserts that a Rust struct has the size of a WGSL one, and that their fields agree in name, place and type.
 /// List all the Rust fields but the padding.
 macro_rules! assert_mirrors {

@@ -1,5 +1,5 @@
 use super::Shader;
-use super::testing::{as_written, assert_mirrors, folder, validate};
+use super::testing::{as_written, assert_mirrors, folder, translate, validate};
 use wgpu::naga::valid::Capabilities;
 
 fn shader(text: &str) -> Shader {
@@ -28,13 +28,14 @@ fn files_in(subfolder: &str) -> Vec<String> {
 }
 
 #[test]
-fn every_file_is_valid_wgsl_once_its_imports_are_added() {
+fn every_file_is_valid_wgsl_and_translates_once_its_imports_are_added() {
     let files = files_in("");
     assert!(files.iter().any(|file| file == "generated/circuit.wgsl"), "{files:?}");
     for file in files {
         let file: &str = file.leak();
         let capabilities = if file == "step_lanes.wgsl" { Capabilities::SUBGROUP } else { Capabilities::empty() };
         validate(file, &as_written(file), capabilities);
+        translate(file, &as_written(file));
     }
 }
 

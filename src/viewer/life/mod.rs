@@ -23,6 +23,7 @@ mod state;
 pub use action::help;
 pub use opening::Opening;
 pub use present::install as install_render_pass;
+pub use session::time_flat_out;
 pub use settings::LifeSettings;
 pub use state::Life;
 #[cfg(test)]

@@ -5,6 +5,7 @@ use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDes
 use std::sync::Arc;
 use teem_core::board::{Frame, Rect, Shading, View};
 use teem_pictures::{Camera, ColourTable, Palette};
+use wgpu::util::StagingBelt;
 
 /// The colour table has a column for each density and room for a row for each shade.
 const TABLE_SIZE: [u32; 2] = [256, 256];
@@ -37,8 +38,56 @@ struct Presenter {
     /// The palette in that table, and what its shades stand for.
     colouring: Option<(Palette, Shading)>,
     /// It is replaced only when a frame outgrows it.
-    frame: Option<(wgpu::Texture, wgpu::BindGroup)>,
+    frame: Option<FrameTexture>,
     shown: Option<Arc<Frame>>,
+}
+
+struct FrameTexture {
+    texture: wgpu::Texture,
+    bindings: wgpu::BindGroup,
+    /// Frames reach the texture through its buffers, which are used again.
+    belt: StagingBelt,
+}
+
+impl FrameTexture {
+    fn new(device: &wgpu::Device, presenter: &Presenter, [width, height]: [u32; 2]) -> Self {
+        let texture = texture(device, wgpu::TextureFormat::Rg8Uint, [width, height]);
+        let frame_view = texture.create_view(&Default::default());
+        let table_view = presenter.colour_table.create_view(&Default::default());
+        let entries = [
+            wgpu::BindGroupEntry { binding: 0, resource: presenter.placement.as_entire_binding() },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&frame_view) },
+            wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(&table_view) },
+        ];
+        let layout = &presenter.pipeline.get_bind_group_layout(0);
+        let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
+        let belt = StagingBelt::new(device.clone(), u64::from(row_pitch(width)) * u64::from(height));
+        Self { texture, bindings, belt }
+    }
+
+    fn show(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &Frame, [width, height]: [u32; 2]) {
+        const ALIGNMENT: wgpu::BufferSize = wgpu::BufferSize::new(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as u64).unwrap();
+        let pitch = row_pitch(width);
+        let Some(bytes) = wgpu::BufferSize::new(u64::from(pitch) * u64::from(height)) else { return };
+        let staging = self.belt.allocate(bytes, ALIGNMENT);
+        // This fails only on a lost device, which is reported in another way.
+        if let Ok(mut rows) = staging.get_mapped_range_mut() {
+            for (start, blocks) in (0..).step_by(pitch as usize).zip(frame.blocks.chunks(width as usize)) {
+                rows.slice(start..start + size_of_val(blocks)).copy_from_slice(blocks.as_flattened());
+            }
+        }
+        let layout =
+            wgpu::TexelCopyBufferLayout { offset: staging.offset(), bytes_per_row: Some(pitch), rows_per_image: None };
+        let source = wgpu::TexelCopyBufferInfo { buffer: staging.buffer(), layout };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        encoder.copy_buffer_to_texture(source, self.texture.as_image_copy(), size);
+        self.belt.finish_and_recall_on_submit(encoder);
+    }
+}
+
+/// The bytes from one row of blocks to the next, in a buffer.
+fn row_pitch(width: u32) -> u32 {
+    (width * size_of::<[u8; 2]>() as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
 fn texture(device: &wgpu::Device, format: wgpu::TextureFormat, [width, height]: [u32; 2]) -> wgpu::Texture {
@@ -151,7 +200,7 @@ impl CallbackTrait for Drawing {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         _: &ScreenDescriptor,
-        _: &mut wgpu::CommandEncoder,
+        encoder: &mut wgpu::CommandEncoder,
         resources: &mut CallbackResources,
     ) -> Vec<wgpu::CommandBuffer> {
         let presenter: &mut Presenter = resources.get_mut().expect("installed at start-up");
@@ -172,28 +221,17 @@ impl CallbackTrait for Drawing {
         }
         presenter.shown = Some(self.frame.clone());
         let size = [self.frame.view.blocks.width() as u32, self.frame.view.blocks.height() as u32];
-        presenter.frame.take_if(|(texture, _)| texture.width() < size[0] || texture.height() < size[1]);
-        let (frame, _) = presenter.frame.get_or_insert_with(|| {
+        let holds_it = |frame: &FrameTexture| frame.texture.width() >= size[0] && frame.texture.height() >= size[1];
+        let frame = presenter.frame.take().filter(holds_it).unwrap_or_else(|| {
             let room = [0, 1].map(|axis| size[axis].max(self.camera.screen[axis] as u32 + SPARE_TEXELS));
-            let frame = texture(device, wgpu::TextureFormat::Rg8Uint, room);
-            let frame_view = frame.create_view(&Default::default());
-            let table_view = presenter.colour_table.create_view(&Default::default());
-            let entries = [
-                wgpu::BindGroupEntry { binding: 0, resource: presenter.placement.as_entire_binding() },
-                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&frame_view) },
-                wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(&table_view) },
-            ];
-            let layout = &presenter.pipeline.get_bind_group_layout(0);
-            let bindings =
-                device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-            (frame, bindings)
+            FrameTexture::new(device, presenter, room)
         });
-        upload(queue, frame, size, self.frame.blocks.as_flattened());
+        presenter.frame.insert(frame).show(encoder, &self.frame, size);
         Vec::new()
     }
 
     fn paint(&self, _: PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
-        if let Some(Presenter { pipeline, frame: Some((_, bindings)), .. }) = resources.get() {
+        if let Some(Presenter { pipeline, frame: Some(FrameTexture { bindings, .. }), .. }) = resources.get() {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, bindings, &[]);
             pass.draw(0..3, 0..1);

@@ -87,14 +87,42 @@ impl Shading {
         }
     }
 
-    /// The mean shade of a block that is not empty.
-    fn shade(self, Tally { occupied, sum }: Tally) -> u8 {
-        match self {
+    /// The density and shade of a block of 2^`shift` cells a side. Mirrored in `shaders/blocks.wgsl`.
+    #[inline]
+    pub fn summarise(self, Tally { occupied, sum }: Tally, shift: u32) -> [u8; 2] {
+        if occupied == 0 {
+            return [0, 0];
+        }
+        let rounding = (1u128 << (2 * shift)) - 1;
+        let density = (u128::from(occupied) * 255 + rounding) >> (2 * shift);
+        let shade = match self {
             Self::None | Self::Ages => (sum / occupied) as u8,
             Self::States(states) => {
                 let highest_sum = u128::from(occupied) * u128::from(states - 2);
                 (u128::from(sum) * u128::from(LAST_STATE_SHADE)).div_ceil(highest_sum) as u8
             }
+        };
+        [density as u8, shade]
+    }
+
+    /// The same for blocks of up to 16 cells a side, whose sums are in `unit`s, in a form that compilers vectorise.
+    #[inline(always)]
+    pub fn for_small_blocks(self, shift: u32, unit: u8) -> impl Fn(u16, u16) -> [u8; 2] {
+        // Adding this rounds a number to the nearest integer, which then lies in the low bits.
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        // Two different quotients lie further apart than this.
+        const HAIR: f64 = 1e-6;
+        let (scale, bias) = match self {
+            Self::None | Self::Ages => (f64::from(unit), HAIR - 0.5),
+            Self::States(states) => (f64::from(LAST_STATE_SHADE) / f64::from(states - 2), 0.5 - HAIR),
+        };
+        let rounding = (1 << (2 * shift)) - 1;
+        #[inline(always)]
+        move |occupied: u16, sum: u16| {
+            let density = (occupied * 255 + rounding) >> (2 * shift);
+            let mean = f64::from(sum) * scale / f64::from(occupied.max(1));
+            let shade = (mean + bias + ROUNDER).to_bits() as u16;
+            (density | shade << 8).to_le_bytes()
         }
     }
 }
@@ -111,12 +139,24 @@ pub struct Frame {
 impl Frame {
     /// A frame from one tally for each block of the view.
     pub fn new(view: View, tallies: &[Tally], shading: Shading) -> Self {
-        let rounding = (1u128 << (2 * view.shift)) - 1;
-        let summarise = |&tally: &Tally| match tally.occupied {
-            0 => [0, 0],
-            occupied => [((u128::from(occupied) * 255 + rounding) >> (2 * view.shift)) as u8, shading.shade(tally)],
-        };
-        Self { view, blocks: tallies.iter().map(summarise).collect(), shading }
+        Self { view, blocks: tallies.iter().map(|&tally| shading.summarise(tally, view.shift)).collect(), shading }
+    }
+
+    /// A frame in this one's memory. Its blocks that touch `board` hold anything, and the others are empty.
+    pub fn reused_for(self, view: View, shading: Shading, board: Rect) -> Self {
+        let mut blocks = self.blocks;
+        if !board.blocks(view.shift, view.shift).encloses(view.blocks) {
+            blocks.clear();
+        }
+        blocks.resize(view.blocks.area() as usize, [0, 0]);
+        Self { view, blocks, shading }
+    }
+
+    /// Each row of some of the view's blocks.
+    pub fn rows_mut(&mut self, part: Rect) -> impl Iterator<Item = &mut [[u8; 2]]> {
+        let first = self.view.blocks.index_of(part.left, part.top);
+        let rows = self.blocks[first..].chunks_mut(self.view.blocks.width() as usize);
+        rows.take(part.height() as usize).map(move |row| &mut row[..part.width() as usize])
     }
 
     /// The block at `(x, y)`, counted in blocks, or an empty one outside the view.
@@ -140,6 +180,21 @@ impl Frame {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn small_blocks_are_summarised_like_any_other() {
+        for (shading, highest) in
+            [(Shading::Ages, 63), (Shading::States(3), 1), (Shading::States(7), 5), (Shading::States(256), 254)]
+        {
+            let summarise = shading.for_small_blocks(4, 1);
+            for occupied in [0, 1, 2, 3, 49, 127, 255, 256] {
+                for sum in 0..=occupied * highest {
+                    let tally = Tally { occupied: occupied.into(), sum: sum.into() };
+                    assert_eq!(summarise(occupied, sum), shading.summarise(tally, 4), "{shading:?} of {tally:?}");
+                }
+            }
+        }
+    }
 
     #[test]
     fn a_frame_of_single_cells_carries_every_state() {

@@ -23,6 +23,12 @@ pub trait Gates: Copy {
         false
     }
 
+    /// Whether [`Gates::and_not`] does.
+    #[inline(always)]
+    fn has_and_not(self) -> bool {
+        true
+    }
+
     /// Any function of three inputs: bit `4a + 2b + c` of `TABLE`.
     #[inline(always)]
     fn ternary<const TABLE: i32>(self, a: Self::Word, b: Self::Word, c: Self::Word) -> Self::Word {
@@ -98,8 +104,13 @@ impl<G: Gates> Circuit<G> for Life {
                 let odd = g.xor(a1, ones);
                 let any = g.or(a1, ones);
                 let in_range = g.xor(q, g.and_not(any, twos));
-                let mismatch = g.xor(g.xor(a2, twos), any);
-                *cell = g.and_not(g.and(in_range, g.or(*cell, odd)), mismatch);
+                let candidate = g.and(in_range, g.or(*cell, odd));
+                *cell = if g.has_and_not() {
+                    g.and_not(candidate, g.xor(g.xor(a2, twos), any))
+                } else {
+                    // The inverse of `twos` is needed above anyway.
+                    g.and(candidate, g.xor(g.xor(a2, g.xor(twos, g.constant(true))), any))
+                };
             }
         }
         next
@@ -165,6 +176,7 @@ mod tests {
     #[derive(Clone, Copy)]
     struct OneBit {
         ternary: bool,
+        and_not: bool,
     }
 
     impl Gates for OneBit {
@@ -188,6 +200,9 @@ mod tests {
         fn has_ternary(self) -> bool {
             self.ternary
         }
+        fn has_and_not(self) -> bool {
+            self.and_not
+        }
         fn select(self, condition: bool, when_set: bool, when_clear: bool) -> bool {
             if condition { when_set } else { when_clear }
         }
@@ -205,7 +220,8 @@ mod tests {
 
     #[test]
     fn circuits_follow_their_rules() {
-        for g in [OneBit { ternary: false }, OneBit { ternary: true }] {
+        for (ternary, and_not) in [(false, false), (false, true), (true, true)] {
+            let g = OneBit { ternary, and_not };
             check_every_neighbourhood(g, &Life, Counts::LIFE);
             for bit in 0..17 {
                 for counts in [1u32 << bit, !(1 << bit)] {

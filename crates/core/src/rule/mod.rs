@@ -9,6 +9,7 @@ mod compiled;
 mod decay;
 pub mod diagram;
 mod families;
+mod formula;
 mod names;
 mod spelling;
 pub mod symbolic;

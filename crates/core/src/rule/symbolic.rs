@@ -1,6 +1,7 @@
 //! Gates that compute nothing, but fold constants and print what is left as WGSL.
 
 use super::circuit::Gates;
+use super::formula::Formula;
 use std::cell::RefCell;
 use std::fmt::Write;
 
@@ -50,17 +51,16 @@ impl Netlist {
         }
     }
 
-    /// The function of `inputs` whose truth table is `table`, with the first input the most significant.
-    fn lookup(&self, table: u32, inputs: &[Wire]) -> Wire {
-        let Some((&first, rest)) = inputs.split_first() else { return Wire::Constant(table & 1 == 1) };
-        let half = 1 << rest.len();
-        let all = (1 << half) - 1;
-        let when_set = table >> half & all;
-        let when_clear = table & all;
-        if when_set == when_clear ^ all {
-            return self.xor(first, self.lookup(when_clear, rest));
+    /// The function of `inputs` whose truth table is `table`.
+    fn lookup(&self, table: u8, inputs: [Wire; 3]) -> Wire {
+        let operand = |table| self.lookup(table, inputs);
+        match Formula::of(table) {
+            Formula::Input(index) => inputs[index],
+            Formula::Not(a) => self.not(operand(a)),
+            Formula::And(a, b) => self.and(operand(a), operand(b)),
+            Formula::Or(a, b) => self.or(operand(a), operand(b)),
+            Formula::Xor(a, b) => self.xor(operand(a), operand(b)),
         }
-        self.select(first, self.lookup(when_set, rest), self.lookup(when_clear, rest))
     }
 }
 
@@ -81,6 +81,10 @@ impl Gates for &Netlist {
 
     fn has_ternary(self) -> bool {
         self.ternary
+    }
+
+    fn has_and_not(self) -> bool {
+        false
     }
 
     fn constant(self, value: bool) -> Wire {
@@ -125,6 +129,6 @@ impl Gates for &Netlist {
     }
 
     fn ternary<const TABLE: i32>(self, a: Wire, b: Wire, c: Wire) -> Wire {
-        self.lookup(TABLE as u32, &[a, b, c])
+        self.lookup(TABLE as u8, [a, b, c])
     }
 }

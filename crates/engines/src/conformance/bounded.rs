@@ -4,7 +4,7 @@ use super::twins::{Start, Twins, grid, random_part};
 use crate::Aging;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use teem_core::board::{Edges, Grid, OLDEST, Rect, Soup, Survey, View};
+use teem_core::board::{Edges, Frame, Grid, OLDEST, Rect, Soup, Survey, View};
 use teem_core::rule::{Counts, Rule};
 
 /// These values are a promise: seeds and digests that people have published must keep their meaning.
@@ -72,7 +72,7 @@ pub fn every_family_of_rule(start: &Start) {
             });
             twins.advance_and_compare(9);
             twins.count_and_compare([1, 5][index % 2], 7);
-            for shift in [0, 3] {
+            for shift in [0, 3, 6] {
                 let view = View { blocks: twins.bounds.grown(5).blocks(shift, shift), shift };
                 twins.agree("a frame", |engine| engine.frame(view));
             }
@@ -115,11 +115,13 @@ pub fn frames_and_ages(start: &Start) {
     let mut random = StdRng::seed_from_u64(4);
     let mut twins = Twins::with_soup(start, grid(700, 75, Edges::Wrap), &Rule::LIFE, 0.35);
     let compare_frames = |twins: &mut Twins, random: &mut StdRng| {
-        for shift in [0, 1, 2, 3, 6, 7, 9, 14] {
+        for shift in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 14] {
             let beyond_the_board = Rect::new(-400, -50, 800, 100);
             for rect in [beyond_the_board, random_part(beyond_the_board, random)] {
                 let view = View { blocks: rect.blocks(shift, shift), shift };
                 twins.agree(&format!("the frame of {view:?}"), |engine| engine.frame(view));
+                let used = || Frame { blocks: vec![[7, 7]; 999], ..Frame::default() };
+                twins.agree(&format!("the live frame of {view:?}"), |engine| engine.live_frame(view, used())?.wait());
             }
         }
     };

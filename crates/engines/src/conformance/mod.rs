@@ -7,6 +7,7 @@
 pub mod bounded;
 pub mod plane;
 mod twins;
+pub mod view_ages;
 
 pub use twins::{Start, Twins, first_wrong_cell, grid};
 

@@ -3,6 +3,7 @@
 pub mod batch;
 mod count;
 mod exchange;
+mod frame;
 mod halo;
 mod kernel;
 mod layout;
@@ -16,19 +17,20 @@ pub use layout::TileLimits;
 
 use super::memory::Budget;
 use super::simd::{Simd, SimdLevel, with_simd};
-use super::{Aging, Engine, EngineKind};
+use super::view_ages::{COPIES, Past};
+use super::{Aging, Engine, EngineKind, PendingFrame};
 use count::Sampling;
 use exchange::Exchange;
+use frame::{Shades, SharedRows};
 use layout::{Layout, MOST_WORDS};
 use seams::Seams;
-use sinks::TallyRows;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
-use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, Tally, View, bit_range, word_at};
+use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, View, bit_range, word_at};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
 use teem_core::rule::{CompiledRule, Rule};
-use tiles::{Tiles, columns_of};
+use tiles::{Plane, Tiles, columns_of};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CpuConfig {
@@ -66,12 +68,7 @@ impl CpuConfig {
         self.start_compiled(grid, CompiledRule::of(rule), budget)
     }
 
-    pub(crate) fn start_compiled(
-        self,
-        grid: Grid,
-        compiled: CompiledRule,
-        budget: &mut Budget,
-    ) -> Result<Box<dyn Engine>> {
+    pub fn start_compiled(self, grid: Grid, compiled: CompiledRule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
         with_simd!(self.level, CpuEngine::start(self, grid, compiled, budget))
     }
 }
@@ -83,6 +80,8 @@ struct CpuEngine<S: Simd> {
     odd: bool,
     tiles: Tiles<S>,
     exchange: Exchange<S::Word>,
+    shared_rows: SharedRows,
+    steady_age: u8,
 }
 
 impl<S: Simd> CpuEngine<S> {
@@ -102,7 +101,16 @@ impl<S: Simd> CpuEngine<S> {
             Error::memory(format!("cannot start {threads} threads ({cause})")).with(Remedy::FewerThreads)
         })?;
         let (tiles, exchange) = pool.install(|| (Tiles::new(simd, layout), Exchange::new(&layout, threads)));
-        Ok(Box::new(Self { config, pool, compiled, odd: false, tiles: tiles?, exchange: exchange? }))
+        Ok(Box::new(Self {
+            config,
+            pool,
+            compiled,
+            odd: false,
+            tiles: tiles?,
+            exchange: exchange?,
+            shared_rows: SharedRows::default(),
+            steady_age: 0,
+        }))
     }
 
     fn run_rounds(&mut self, generations: u64, aging: Aging, sampling: Option<Sampling<'_>>) {
@@ -122,6 +130,12 @@ impl<S: Simd> CpuEngine<S> {
     fn edit(&mut self, plane: usize, rect: Rect, change: impl Fn(i64, i64, &mut [u64]) + Send + Sync) {
         self.pool.install(|| self.tiles.edit(plane, rect, change));
         self.exchange.forget_borders();
+    }
+
+    fn read_plane(&self, rect: Rect, plane: Plane) -> Bitmap {
+        let cells = Mutex::new(Bitmap::new(rect));
+        self.pool.install(|| self.tiles.scan(rect, &[plane], || &cells));
+        cells.into_inner().expect("no holder panics")
     }
 }
 
@@ -209,12 +223,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
     }
 
     fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
-        let read_plane = |plane: usize| {
-            let cells = Mutex::new(Bitmap::new(rect));
-            self.pool.install(|| self.tiles.scan(rect, plane..plane + 1, || &cells));
-            cells.into_inner().expect("no holder panics")
-        };
-        Ok((0..self.compiled.planes).map(read_plane).collect())
+        Ok((0..self.compiled.planes).map(|plane| self.read_plane(rect, Plane::Cells(plane))).collect())
     }
 
     fn population(&mut self) -> Result<u64> {
@@ -223,20 +232,62 @@ impl<S: Simd> Engine for CpuEngine<S> {
 
     fn survey(&mut self) -> Result<Survey> {
         Ok(Survey::of_planes((0..self.compiled.planes).map(|plane| {
-            let parts =
-                self.pool.install(|| self.tiles.scan(self.tiles.layout.bounds, plane..plane + 1, Survey::default));
+            let parts = self
+                .pool
+                .install(|| self.tiles.scan(self.tiles.layout.bounds, &[Plane::Cells(plane)], Survey::default));
             parts.into_iter().fold(Survey::default(), Survey::merge)
         })))
     }
 
     fn frame(&mut self, view: View) -> Result<Frame> {
-        let shading = Shading::new(self.compiled.states, !self.tiles.ages.is_empty());
-        let planes = 0..if shading == Shading::Ages { 1 + AGE_PLANES } else { self.compiled.planes };
-        let mut tallies = vec![Tally::default(); view.blocks.area() as usize];
-        if let Some(rect) = view.cells().intersection(self.tiles.layout.bounds) {
-            let parts = self.pool.install(|| self.tiles.scan(rect, planes, || TallyRows::new(rect, view.shift)));
-            parts.iter().for_each(|part| part.add_to(view, &mut tallies));
+        self.live_frame(view, Frame::default())?.wait()
+    }
+
+    fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
+        let has_ages = !self.tiles.ages.is_empty();
+        let has_past = !self.tiles.past.is_empty();
+        let mut planes: Vec<_> = (0..self.compiled.planes).map(Plane::Cells).collect();
+        let mut unit = 1;
+        if has_ages {
+            planes.extend((0..AGE_PLANES).map(Plane::Age));
+        } else if has_past && self.steady_age > 0 {
+            planes.push(Plane::Steady);
+            unit = self.steady_age;
         }
-        Ok(Frame::new(view, &tallies, shading))
+        let shades =
+            Shades { shading: Shading::new(self.compiled.states, has_ages || has_past), planes: &planes, unit };
+        let frame = self.pool.install(|| frame::frame(&self.tiles, view, &shades, &mut self.shared_rows, spare));
+        Ok(PendingFrame::Ready(frame))
+    }
+
+    fn past(&mut self) -> Option<&mut dyn Past> {
+        Some(self)
+    }
+}
+
+impl<S: Simd> Past for CpuEngine<S> {
+    fn past_bytes(&self) -> u64 {
+        COPIES as u64 * self.tiles.layout.plane_bytes()
+    }
+
+    fn keep_past(&mut self, keep: bool) -> Result<()> {
+        self.tiles.past.clear();
+        if keep {
+            self.tiles.past = self.pool.install(|| columns_of(&self.tiles.layout, COPIES, self.tiles.layout.words))?;
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, copy: usize) -> Result<()> {
+        self.pool.install(|| self.tiles.remember(copy));
+        Ok(())
+    }
+
+    fn recall(&mut self, copy: usize, rect: Rect) -> Result<Bitmap> {
+        Ok(self.read_plane(rect, Plane::Past(copy)))
+    }
+
+    fn set_steady_age(&mut self, age: u8) {
+        self.steady_age = age;
     }
 }

@@ -15,6 +15,20 @@ use teem_core::error::Result;
 pub(super) trait RowSink: Send {
     /// `planes` holds the row's cells from column `x` on, a multiple of 64, for each plane in turn.
     fn take_row(&mut self, x: i64, y: i64, planes: &[u64]);
+
+    /// There are no more rows.
+    fn finish(&mut self) {}
+}
+
+/// A bit of each cell that can be scanned.
+#[derive(Clone, Copy)]
+pub(super) enum Plane {
+    Cells(usize),
+    Age(usize),
+    /// One of the copies of the first plane.
+    Past(usize),
+    /// Whether it is alive now and in every copy.
+    Steady,
 }
 
 pub(super) struct Tiles<S: Simd> {
@@ -24,11 +38,19 @@ pub(super) struct Tiles<S: Simd> {
     pub cells: Vec<Vec<S::Word>>,
     /// Laid out like one plane. Empty unless ages are kept.
     pub ages: Vec<Vec<Ages<S::Word>>>,
+    /// For each column of each copy of the first plane. Empty unless copies are kept.
+    pub past: Vec<Vec<S::Word>>,
 }
 
 impl<S: Simd> Tiles<S> {
     pub fn new(simd: S, layout: Layout) -> Result<Self> {
-        Ok(Self { simd, layout, cells: columns_of(&layout, layout.planes, layout.words)?, ages: Vec::new() })
+        Ok(Self {
+            simd,
+            layout,
+            cells: columns_of(&layout, layout.planes, layout.words)?,
+            ages: Vec::new(),
+            past: Vec::new(),
+        })
     }
 
     /// Calls `change(x, y, words)` on rows of a plane that cover `rect`. The words hold the cells from column `x`
@@ -81,12 +103,11 @@ impl<S: Simd> Tiles<S> {
         });
     }
 
-    /// Hands every row of `rect` to one of the sinks that it makes, and returns those. Age planes count on from the last of the cells'.
-    pub fn scan<K: RowSink>(&self, rect: Rect, planes: Range<usize>, new_sink: impl Fn() -> K + Sync) -> Vec<K> {
+    /// Hands every row of `rect` to one of the sinks that it makes, and returns those.
+    pub fn scan<K: RowSink>(&self, rect: Rect, planes: &[Plane], new_sink: impl Fn() -> K + Sync) -> Vec<K> {
         const ROWS_A_TASK: usize = 128;
         let simd = self.simd;
         let layout = &self.layout;
-        let origin = rect.left & !63;
         let length = rect.blocks(6, 0).width() as usize;
         let starts = layout.inner_rows().step_by(ROWS_A_TASK);
         let tasks: Vec<_> = (0..layout.tiers).flat_map(|tier| starts.clone().map(move |row| (tier, row))).collect();
@@ -96,58 +117,102 @@ impl<S: Simd> Tiles<S> {
             .collect();
         let run_task = |(tier, start): (usize, usize)| {
             let bands: Vec<_> = (0..S::LANES).map(|lane| layout.band(tier, lane)).collect();
-            let mut sinks: Vec<_> = bands.iter().map(|_| None).collect();
-            let mut lines = vec![Vec::new(); S::LANES];
+            let mut sinks: Vec<Option<K>> = bands.iter().map(|_| None).collect();
+            // A row of each plane, in all lanes and then in one.
+            let mut lines = Vec::new();
+            let mut one_lane = Vec::new();
             simd.run(
                 #[inline(always)]
                 || {
                     for row in start..layout.inner_rows().end.min(start + ROWS_A_TASK) {
-                        let touched: Vec<_> = lanes_in(&bands, row - layout.halo, rect).collect();
-                        if touched.is_empty() {
+                        let mut touched = lanes_in(&bands, row - layout.halo, rect).peekable();
+                        if touched.peek().is_none() {
                             continue;
                         }
-                        for &(lane, _) in &touched {
-                            lines[lane].clear();
-                            lines[lane].resize(planes.len() * length, 0);
-                        }
-                        for (column, owned) in &columns {
-                            let wanted = owned.start.max(rect.left) - origin..owned.end.min(rect.right) - origin;
-                            let tile_origin = owned.start - layout.halo as i64 - origin;
-                            for plane in planes.clone() {
-                                let plain = self.plain_row(*column, tier * layout.rows + row, plane);
-                                for index in wanted.start >> 6..=(wanted.end - 1) >> 6 {
-                                    let mask = bit_range(wanted.start - 64 * index, wanted.end - 64 * index);
-                                    let word = padded_word_at(simd, &plain, 64 * index - tile_origin);
-                                    let place = (plane - planes.start) * length + index as usize;
-                                    for &(lane, _) in &touched {
-                                        lines[lane][place] |= lanes(&word)[lane] & mask;
-                                    }
-                                }
-                            }
+                        lines.resize(planes.len() * length, simd.splat(0));
+                        one_lane.resize(lines.len(), 0);
+                        for (&plane, line) in planes.iter().zip(lines.chunks_mut(length)) {
+                            self.join_columns(&columns, tier * layout.rows + row, plane, rect, line);
                         }
                         for (lane, y) in touched {
-                            sinks[lane].get_or_insert_with(&new_sink).take_row(origin, y, &lines[lane]);
+                            one_lane.iter_mut().zip(&lines).for_each(|(bits, word)| *bits = lanes(word)[lane]);
+                            sinks[lane].get_or_insert_with(&new_sink).take_row(rect.left & !63, y, &one_lane);
                         }
                     }
                 },
             );
+            sinks.iter_mut().flatten().for_each(K::finish);
             sinks.into_iter().flatten()
         };
         tasks.into_par_iter().flat_map_iter(run_task).collect()
     }
 
+    /// Fills `line` with the words of a row that `rect` touches. `columns` are those that own its cells.
+    #[inline(always)]
+    fn join_columns(
+        &self,
+        columns: &[(usize, Range<i64>)],
+        row: usize,
+        plane: Plane,
+        rect: Rect,
+        line: &mut [S::Word],
+    ) {
+        let simd = self.simd;
+        let origin = rect.left & !63;
+        line[0] = simd.splat(0);
+        for (column, owned) in columns {
+            let wanted = owned.start.max(rect.left) - origin..owned.end.min(rect.right) - origin;
+            let words = &mut line[(wanted.start >> 6) as usize..=((wanted.end - 1) >> 6) as usize];
+            let own_start = simd.splat(bit_range(wanted.start & 63, 64));
+            let from_the_column_before = simd.and_not(words[0], own_start);
+
+            let plain = self.plain_row(*column, row, plane);
+            let offset = (wanted.start & !63) - (owned.start - self.layout.halo as i64 - origin);
+            let shift = (offset & 63) as usize;
+            for (word, pair) in words.iter_mut().zip(plain[((offset >> 6) + 1) as usize..].windows(2)) {
+                *word = simd.or(simd.shift_down(pair[0], shift), simd.shift_up(simd.shift_up(pair[1], 1), 63 - shift));
+            }
+
+            words[0] = simd.or(simd.and(words[0], own_start), from_the_column_before);
+            let last = words.len() - 1;
+            words[last] = simd.and(words[last], simd.splat(bit_range(0, ((wanted.end - 1) & 63) + 1)));
+        }
+    }
+
     /// A row of a plane in plain order, between empty words.
     #[inline(always)]
-    fn plain_row(&self, column: usize, row: usize, plane: usize) -> [S::Word; MOST_WORDS + 2] {
-        let words = self.layout.words;
-        let mut padded = [self.simd.splat(0); MOST_WORDS + 2];
+    fn plain_row(&self, column: usize, row: usize, plane: Plane) -> [S::Word; MOST_WORDS + 2] {
+        let simd = self.simd;
+        let Layout { words, columns, .. } = self.layout;
         let span = row * words..(row + 1) * words;
-        let plain = &mut padded[1..=words];
-        match plane.checked_sub(self.layout.planes) {
-            None => unpack(self.simd, self.cells[plane * self.layout.columns + column][span].iter().copied(), plain),
-            Some(plane) => unpack(self.simd, self.ages[column][span].iter().map(|ages| ages[plane]), plain),
+        let mut block = [simd.splat(0); MOST_WORDS];
+        let interleaved = &mut block[..words];
+        match plane {
+            Plane::Cells(plane) => interleaved.copy_from_slice(&self.cells[plane * columns + column][span]),
+            Plane::Past(copy) => interleaved.copy_from_slice(&self.past[copy * columns + column][span]),
+            Plane::Age(bit) => {
+                interleaved.iter_mut().zip(&self.ages[column][span]).for_each(|(word, ages)| *word = ages[bit]);
+            }
+            Plane::Steady => {
+                interleaved.copy_from_slice(&self.cells[column][span.clone()]);
+                for copy in self.past[column..].iter().step_by(columns) {
+                    for (word, &earlier) in interleaved.iter_mut().zip(&copy[span.clone()]) {
+                        *word = simd.and(*word, earlier);
+                    }
+                }
+            }
         }
+        let mut padded = [simd.splat(0); MOST_WORDS + 2];
+        unpack(simd, interleaved.iter().copied(), &mut padded[1..=words]);
         padded
+    }
+
+    /// Sets the first plane aside as one of the copies.
+    pub fn remember(&mut self, copy: usize) {
+        let columns = self.layout.columns;
+        (&mut self.past[copy * columns..][..columns], &self.cells).into_par_iter().for_each(|(past, cells)| {
+            past.copy_from_slice(cells);
+        });
     }
 
     pub fn population(&self) -> u64 {
@@ -179,12 +244,4 @@ pub(super) fn columns_of<T: bytemuck::Pod + Send>(
 fn lanes_in(bands: &[Range<i64>], offset: usize, rect: Rect) -> impl Iterator<Item = (usize, i64)> {
     let rows = bands.iter().enumerate().map(move |(lane, band)| (lane, band.start + offset as i64, band.end));
     rows.filter(move |(_, y, end)| y < end && rect.rows().contains(y)).map(|(lane, y, _)| (lane, y))
-}
-
-/// In each lane, the 64 cells from cell `offset` on of a row that follows one empty word.
-#[inline(always)]
-fn padded_word_at<S: Simd>(simd: S, padded: &[S::Word], offset: i64) -> S::Word {
-    let index = ((offset >> 6) + 1) as usize;
-    let shift = (offset & 63) as usize;
-    simd.or(simd.shift_down(padded[index], shift), simd.shift_up(simd.shift_up(padded[index + 1], 1), 63 - shift))
 }

@@ -72,7 +72,7 @@ impl Session {
             return Ok(());
         }
         let board = self.simulation.facts().grid.bounds();
-        let frame = self.simulation.frame(recording.view(scene, board))?;
+        let frame = self.simulation.live_frame(recording.view(scene, board), Default::default())?.wait()?;
         let added = recording.add(&frame, scene, board, present);
         if added.is_err() {
             self.recording = None;

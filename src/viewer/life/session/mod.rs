@@ -4,8 +4,10 @@
 //! command to `editing`, `travel` or `files`.
 
 mod change;
+mod courier;
 mod editing;
 mod files;
+mod flat_out;
 mod history;
 mod link;
 mod objects;
@@ -20,5 +22,6 @@ mod travel;
 mod watch;
 
 pub use change::Change;
+pub use flat_out::time_flat_out;
 pub use link::{Command, Count, Event, LARGEST_STEP_EXPONENT, Link, NamedObject, Scene, Status};
 pub use serve::spawn;

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 const FRAME_TIME: Duration = Duration::from_micros(16_667);
 
-/// A batch of steps may take twice as long as a frame takes to make, within these limits.
-const BATCH_TIME_OVER_FRAMING: u32 = 2;
+/// A batch of steps may take six times as long as a frame takes to make, within these limits.
+const BATCH_TIME_OVER_FRAMING: u32 = 6;
 const SHORTEST_BATCH_TIME: Duration = FRAME_TIME.saturating_mul(2);
 const LONGEST_BATCH_TIME: Duration = FRAME_TIME.saturating_mul(30);
 
@@ -57,7 +57,7 @@ impl Pace {
             // A board that cannot keep up does not make up the missed steps later.
             self.caught_up_to = now;
         }
-        due_steps.min(self.largest_batch) as u64
+        if due_steps <= self.largest_batch { due_steps as u64 } else { in_whole_strides(self.largest_batch as u64) }
     }
 
     /// Learns from a batch. Where `framing` is slow, batches grow, so that stepping gets most of the time.
@@ -75,6 +75,13 @@ impl Pace {
             self.measured_steps = 0.0;
         }
     }
+}
+
+/// Engines are fastest over multiples of a small power of two.
+fn in_whole_strides(steps: u64) -> u64 {
+    const LONGEST_STRIDE: u64 = 32;
+    let stride = LONGEST_STRIDE.min(1 << steps.ilog2());
+    steps - steps % stride
 }
 
 #[cfg(test)]

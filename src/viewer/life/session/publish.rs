@@ -1,6 +1,7 @@
 //! Telling the window how the board stands, with a frame of it.
 
 use super::change::Change;
+use super::courier::Parcel;
 use super::history::Cause;
 use super::link::{Status, WantedView};
 use super::state::{EngineLabel, Session};
@@ -11,6 +12,13 @@ use teem_core::error::Result;
 impl Session {
     /// `travelling` is whether the board is only on its way to some generation.
     pub fn publish(&mut self, travelling: bool) -> Result<()> {
+        self.begin_publishing(travelling)?;
+        self.courier.finish()
+    }
+
+    /// Returns as soon as the board can go on. The window may get the status later.
+    pub fn begin_publishing(&mut self, travelling: bool) -> Result<()> {
+        self.courier.finish()?;
         let started = Instant::now();
         let WantedView { mut view, following } = *self.shared.view();
         let is_endless = self.simulation.facts().grid.is_endless();
@@ -34,11 +42,10 @@ impl Session {
             can_redo: !self.history.redo.is_empty(),
             has_unsaved_drawing: self.has_unsaved_drawing(),
             recorded_frames: self.recording.as_ref().map(|recording| recording.frames),
-            frame: Some(self.simulation.frame(view)?.into()),
+            frame: None,
         };
-        self.framing_time = started.elapsed();
-        self.shared.publish(status);
-        Ok(())
+        let frame = self.simulation.live_frame(view, self.courier.spare_frame())?;
+        self.courier.send(Parcel { status, frame, started })
     }
 
     fn has_unsaved_drawing(&self) -> bool {

@@ -33,7 +33,7 @@ pub fn spawn(start: Snapshot, resources: Resources, repaint: impl Fn() + Send + 
     let work = move || {
         make_way_for_the_window();
         let Ok(first) = commands.recv() else { return };
-        match Simulation::new(&start, &resources, None) {
+        match Simulation::new(&start, &Resources { is_watched: true, ..resources }, None) {
             Ok(simulation) => Session::new(simulation, start, shared).serve(first, &commands),
             Err(error) => shared.announce(Event::FailedToStart(error)),
         }
@@ -85,8 +85,10 @@ impl Session {
         let has_news = view_has_moved || step_is_due || self.watch.has_news();
         let is_fast = self.running && self.pace.speed > FASTEST_WITH_EVERY_FRAME;
         let window_is_behind = is_fast && !self.shared.seen.load(Ordering::Relaxed);
-        if obeyed > 0 || (has_news && !window_is_behind) {
+        if obeyed > 0 || (has_news && !self.running) {
             self.attempt(|session| session.publish(false));
+        } else if has_news && !window_is_behind {
+            self.attempt(|session| session.begin_publishing(false));
         }
         self.shared.waiting.fetch_sub(obeyed, Ordering::Relaxed);
         self.attempt(Self::name_pointed_object);
@@ -98,6 +100,8 @@ impl Session {
         if matches!(error.kind(), ErrorKind::Device | ErrorKind::Memory) {
             self.running = false;
         }
+        // A status that arrived later would undo this. Any failure of its own is the same one.
+        let _ = self.courier.finish();
         self.shared.status().running = self.running;
         let event = if self.simulation.is_on_a_failed_gpu() { Event::GpuFailed(error) } else { Event::Failed(error) };
         self.shared.announce(event);
@@ -165,7 +169,7 @@ impl Session {
             Ok((done, started.elapsed()))
         })?;
         let steps = done.to_f64().unwrap_or(0.0) / self.stride_as_f64();
-        self.pace.took(steps, stepping_time, self.framing_time, Instant::now());
+        self.pace.took(steps, stepping_time, self.courier.framing_time, Instant::now());
         // Only the step that was begun has to be finished.
         self.rest_of_step = (generations - done) % self.stride();
         Ok(())

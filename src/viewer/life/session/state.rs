@@ -1,5 +1,6 @@
 //! What the simulation's thread owns.
 
+use super::courier::Courier;
 use super::history::{History, Moment};
 use super::link::Shared;
 use super::objects::ObjectNamer;
@@ -32,8 +33,7 @@ pub struct Session {
     pub saved: Option<Moment>,
     /// The stepping time left before the next keyframe.
     pub until_keyframe: Duration,
-    /// How long the last status took to make, with its frame.
-    pub framing_time: Duration,
+    pub courier: Courier,
     pub engine_label: EngineLabel,
 }
 
@@ -64,6 +64,7 @@ impl Session {
         Self {
             engine_label: EngineLabel::of(&simulation),
             simulation,
+            courier: Courier::new(shared.clone()),
             shared,
             watch: Watch::new(&history.present),
             history,
@@ -76,7 +77,6 @@ impl Session {
             stroke: None,
             saved: None,
             until_keyframe: TIME_TO_FIRST_KEYFRAME,
-            framing_time: Duration::ZERO,
         }
     }
 

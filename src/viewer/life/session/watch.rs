@@ -93,7 +93,7 @@ impl Watch {
 
     fn start_follow_up(&mut self, simulation: &Simulation, lead: Lead) {
         let start = self.start.clone();
-        let resources = simulation.spare_resources();
+        let resources = simulation.spare_resources().for_another_thread();
         let wanted = Arc::new(());
         let still_wanted = Arc::downgrade(&wanted);
         let work = move || follow_up(&start, &resources, lead, &|| still_wanted.strong_count() > 0);

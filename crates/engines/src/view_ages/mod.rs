@@ -1,0 +1,244 @@
+//! Ages for a large board, worked out only where someone looks.
+//!
+//! Keeping every cell's age makes a generation many times dearer. But an age depends only on the last 63 generations,
+//! and those only on the cells nearby. So the board runs at full speed, and its engine sets a copy of it aside every
+//! 64 generations. A `lens`, which is a small engine that does keep ages, replays the part that is in view from such
+//! a copy, through all that the `journal` has recorded since. That gives exact ages anywhere, at any time.
+//!
+//! A live frame whose blocks hold several cells would need too large a lens. It is shaded by an estimate: a cell that
+//! is also alive in both copies counts as oldest, and any other as newborn. Other frames are exact at any scale.
+
+mod journal;
+mod lens;
+#[cfg(test)]
+mod tests;
+
+use crate::{Aging, Engine, EngineKind, PendingFrame};
+use journal::{ERA, Event, Journal};
+use lens::Lens;
+use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey, Tally, View};
+use teem_core::error::Result;
+use teem_core::rule::Rule;
+
+/// The copies of its board that an engine can set aside.
+pub const COPIES: usize = 2;
+
+/// On a board with no more cells, keeping every age costs about as little as a lens does.
+const MOST_CELLS_WITH_ALL_AGES: u64 = 1 << 24;
+
+/// A lens over a thinner torus would hold many images of it.
+const SHORTEST_SIDE: u64 = 512;
+
+/// The cells that a lens shows at once: those of any screen, or a part of a larger picture.
+const MOST_CELLS_IN_A_LENS: u64 = 1 << 25;
+const SIDE_OF_A_PART: i64 = 2048;
+
+/// Copies of a board of two states, which its engine keeps in place of ages.
+pub trait Past {
+    /// The memory that they take.
+    fn past_bytes(&self) -> u64;
+
+    /// Makes room for the copies, or frees it. While there is room, frames are shaded as if by age.
+    fn keep_past(&mut self, keep: bool) -> Result<()>;
+
+    /// Sets the present cells aside as one of the [`COPIES`].
+    fn remember(&mut self, copy: usize) -> Result<()>;
+
+    fn recall(&mut self, copy: usize, rect: Rect) -> Result<Bitmap>;
+
+    /// Sets the age that frames give to a live cell that is alive in every copy too. Other cells are newborn.
+    fn set_steady_age(&mut self, age: u8);
+}
+
+/// Starts the engine of a lens.
+pub type StartLens = Box<dyn Fn(Grid, &Rule) -> Result<Box<dyn Engine>> + Send>;
+
+/// An engine whose ages are kept in this way.
+pub struct AgesInView {
+    engine: Box<dyn Engine>,
+    grid: Grid,
+    rule: Rule,
+    odd: bool,
+    past_bytes: u64,
+    /// `None` unless ages are kept.
+    journal: Option<Journal>,
+    lens: Lens,
+}
+
+impl AgesInView {
+    /// Whether it is better than keeping every age. A lens cannot follow the seams of a twisted grid.
+    pub fn suits(grid: Grid, rule: &Rule) -> bool {
+        let is_large = grid.bounds().area() > MOST_CELLS_WITH_ALL_AGES;
+        let is_thin = grid.size.width().min(grid.size.height()) < SHORTEST_SIDE;
+        is_large && !is_thin && !grid.is_twisted() && rule.states() == 2 && rule.range() == 1
+    }
+
+    /// An engine that can keep no copies is returned as it is.
+    pub fn wrap(mut engine: Box<dyn Engine>, grid: Grid, rule: &Rule, start_lens: StartLens) -> Box<dyn Engine> {
+        let Some(past_bytes) = engine.past().map(|past| past.past_bytes()) else { return engine };
+        let lens = Lens::new(grid, start_lens);
+        Box::new(Self { engine, grid, rule: rule.clone(), odd: false, past_bytes, journal: None, lens })
+    }
+
+    /// Every cell is newborn from here.
+    fn start_afresh(&mut self) {
+        if let Some(journal) = &mut self.journal {
+            *journal = Journal::default();
+            past_of(&mut self.engine).set_steady_age(0);
+        }
+        self.lens.lose_track();
+    }
+
+    fn record(&mut self, event: Event) {
+        let Some(journal) = &mut self.journal else { return };
+        self.lens.note(&event);
+        journal.record(event);
+        if journal.is_overfull() {
+            self.start_afresh();
+        }
+    }
+
+    /// Sets a copy aside if one is due. Only those near a frame are needed.
+    fn prepare_for_a_step(&mut self, aging: Aging) -> Result<()> {
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        if journal.is_blank() || (aging == Aging::Track && journal.era_is_over()) {
+            let past = past_of(&mut self.engine);
+            past.set_steady_age(if journal.is_blank() { 0 } else { OLDEST });
+            for copy in journal.begin_an_era(&self.rule) {
+                past.remember(copy)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether there is anything to replay, and that would give exact ages.
+    fn can_replay(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| journal.replay().is_some())
+    }
+
+    /// Each cell of a part of the board, with its age.
+    fn look_closely(&mut self, cells: Rect, spare: Frame) -> Result<PendingFrame> {
+        let replay = self.journal.as_ref().and_then(Journal::replay).expect("callers check for a replay");
+        self.lens.frame(cells, &replay, past_of(&mut self.engine), spare)
+    }
+
+    fn fits_a_lens(&self, view: View) -> bool {
+        let cells = view.cells();
+        view.shift == 0 && (1..=MOST_CELLS_IN_A_LENS).contains(&cells.area()) && self.grid.bounds().encloses(cells)
+    }
+
+    /// Moves the lens over the whole view.
+    fn frame_in_parts(&mut self, view: View) -> Result<Frame> {
+        let mut tallies = vec![Tally::default(); view.blocks.area() as usize];
+        let visible = view.cells().intersection(self.grid.bounds()).unwrap_or_default();
+        let mut frame = Frame::default();
+        for top in visible.rows().step_by(SIDE_OF_A_PART as usize) {
+            for left in visible.columns().step_by(SIDE_OF_A_PART as usize) {
+                let square = Rect::new(left, top, SIDE_OF_A_PART, SIDE_OF_A_PART);
+                let part = square.intersection(visible).expect("it begins there");
+                frame = self.look_closely(part, frame)?.wait()?;
+                for (y, row) in part.rows().zip(frame.blocks.chunks(part.width() as usize)) {
+                    for (x, &[density, age]) in part.columns().zip(row) {
+                        let cell = Tally { occupied: density.min(1).into(), sum: age.into() };
+                        tallies[view.blocks.index_of(x >> view.shift, y >> view.shift)] += cell;
+                    }
+                }
+            }
+        }
+        Ok(Frame::new(view, &tallies, Shading::Ages))
+    }
+}
+
+fn past_of(engine: &mut Box<dyn Engine>) -> &mut dyn Past {
+    engine.past().expect("no other engine is wrapped")
+}
+
+impl Engine for AgesInView {
+    fn kind(&self) -> EngineKind {
+        self.engine.kind()
+    }
+
+    fn device(&self) -> String {
+        self.engine.device()
+    }
+
+    fn stride(&self) -> u64 {
+        self.engine.stride()
+    }
+
+    fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.engine.set_rule(rule)?;
+        self.rule = rule.clone();
+        self.record(Event::Rule(rule.clone()));
+        Ok(())
+    }
+
+    fn set_parity(&mut self, odd: bool) {
+        self.odd = odd;
+        self.engine.set_parity(odd);
+    }
+
+    fn advance(&mut self, mut generations: u64, aging: Aging) -> Result<()> {
+        while generations > 0 {
+            self.prepare_for_a_step(aging)?;
+            let part = if aging == Aging::Track { generations.min(ERA) } else { generations };
+            self.engine.advance(part, Aging::Skip)?;
+            self.record(Event::Step { generations: part, odd: self.odd });
+            self.odd ^= part % 2 == 1;
+            generations -= part;
+        }
+        Ok(())
+    }
+
+    fn age_bytes(&self) -> u64 {
+        self.past_bytes
+    }
+
+    fn keep_ages(&mut self, keep: bool) -> Result<()> {
+        self.journal = None;
+        self.lens.put_away();
+        past_of(&mut self.engine).keep_past(keep)?;
+        self.journal = keep.then(Journal::default);
+        self.start_afresh();
+        Ok(())
+    }
+
+    fn fill(&mut self, soup: Soup) -> Result<()> {
+        self.start_afresh();
+        self.engine.fill(soup)
+    }
+
+    fn write(&mut self, planes: &[Bitmap]) -> Result<()> {
+        self.engine.write(planes)?;
+        if self.journal.as_ref().is_some_and(|journal| !journal.is_blank()) {
+            self.record(Event::Write(planes[0].clone().into()));
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
+        self.engine.read(rect)
+    }
+
+    fn population(&mut self) -> Result<u64> {
+        self.engine.population()
+    }
+
+    fn survey(&mut self) -> Result<Survey> {
+        self.engine.survey()
+    }
+
+    fn frame(&mut self, view: View) -> Result<Frame> {
+        if self.can_replay() && !self.fits_a_lens(view) {
+            return self.frame_in_parts(view);
+        }
+        self.live_frame(view, Frame::default())?.wait()
+    }
+
+    fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
+        if self.can_replay() && self.fits_a_lens(view) {
+            return self.look_closely(view.cells(), spare);
+        }
+        self.engine.live_frame(view, spare)
+    }
+}

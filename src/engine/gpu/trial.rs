@@ -1,0 +1,108 @@
+//! Holding each kernel to the CPU on a small board, before it steps a real one.
+
+use super::batch::GpuBatch;
+use super::layout::Layout;
+use super::{GpuConfig, GpuEngine, Kernel, TextureLimits};
+use crate::gpu::Gpu;
+use teem_core::board::{Grid, Size, Soup};
+use teem_core::error::{Error, Remedy, Result};
+use teem_core::rule::{CompiledRule, Rule};
+use teem_engines::batch::{Batch, Job};
+use teem_engines::cpu::CpuConfig;
+use teem_engines::memory::Budget;
+use teem_engines::{Aging, Engine};
+
+/// Between them, these soups hold every neighbourhood many times over.
+const DENSITIES: [f64; 2] = [0.3, 0.65];
+
+/// The configuration's kernel, or else the first plainer one that matches the CPU.
+pub(super) fn first_sound_kernel(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<Kernel> {
+    for kernel in config.kernel.and_plainer() {
+        if is_sound(&GpuConfig { kernel, ..config.clone() }, grid, rule)? {
+            return Ok(kernel);
+        }
+    }
+    Err(no_sound_kernel(&config.gpu))
+}
+
+pub(super) fn no_sound_kernel(gpu: &Gpu) -> Error {
+    Error::device(format!("{} has failed the trial of every kernel for this board", gpu.adapter))
+        .with(Remedy::CpuEngine)
+}
+
+/// Whether the configuration's kernel matches the CPU, in the forms that it takes under this rule and these edges.
+pub(super) fn is_sound(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<bool> {
+    // The small board is two tiles wide, so that it has seams whatever its edges.
+    const TILE_TEXELS: i64 = 24;
+    let size = if grid.is_twisted() { Size::square(202) } else { Size::new(4501, 75)? };
+    let small_grid = grid.resized(size);
+    let limits = TextureLimits { columns: TILE_TEXELS, ..config.limits };
+
+    let compiled = CompiledRule::of(rule);
+    let deep = config.kernel.suiting(&compiled, Layout::new(grid, rule.planes(), limits).halo_life(&compiled));
+    let sources: Vec<_> =
+        [false, true][..compiled.phases()].iter().map(|&odd| deep.source(&compiled, odd, grid.edges)).collect();
+    config.gpu.trusts(&deep.to_string(), (deep, sources, grid.is_twisted()), |gpu| {
+        let config = GpuConfig { gpu: gpu.clone(), kernel: config.kernel, limits, checks_kernel: false };
+        let mut on_gpu = GpuEngine::new(config, small_grid, rule)?;
+        let mut on_cpu = start_on_cpu(small_grid, &compiled)?;
+        if !engines_agree(&mut on_gpu, &mut *on_cpu)? {
+            return Ok(false);
+        }
+        // With few threads, each has a long strip, as it does on a large board.
+        on_gpu.step_with(Kernel { threads: deep.workgroup, ..on_gpu.kernel }, compiled.clone())?;
+        engines_agree(&mut on_gpu, &mut *on_cpu)
+    })
+}
+
+fn start_on_cpu(grid: Grid, rule: &CompiledRule) -> Result<Box<dyn Engine>> {
+    CpuConfig::new(Some(1)).start_compiled(grid, rule.clone(), &mut Budget::of_host(None))
+}
+
+fn engines_agree(on_gpu: &mut dyn Engine, on_cpu: &mut dyn Engine) -> Result<bool> {
+    // Each kernel starts from a fresh soup of each parity, since some rules soon leave nothing to get wrong.
+    for (density, odd) in DENSITIES.into_iter().zip([false, true]) {
+        let depth = on_gpu.stride();
+        for generations in [1, depth, 3 * depth + 2] {
+            let outcome = |engine: &mut dyn Engine| {
+                engine.fill(Soup::new(density, generations)?)?;
+                engine.set_parity(odd);
+                engine.advance(generations, Aging::Skip)?;
+                engine.survey()
+            };
+            if outcome(on_gpu)? != outcome(on_cpu)? {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// Whether a batch's shader gives the CPU's cells, and hashes that are equal for equal boards and 0 for empty ones.
+pub(super) fn batch_matches_the_cpu(
+    gpu: &Gpu,
+    grid: Grid,
+    rule: &CompiledRule,
+    source: &str,
+    traces: bool,
+) -> Result<bool> {
+    let [sparse, dense] = DENSITIES;
+    let mut jobs = Vec::new();
+    for (density, generations) in [(0.0, 2), (sparse, 9), (sparse, 9), (dense, 1), (dense, 2)] {
+        jobs.push(Job { soup: Soup::new(density, 1)?, generations });
+    }
+    let mut batch = Box::new(GpuBatch::new(gpu, grid, rule, &jobs)?);
+    batch.prepare(source, traces)?;
+    let mut hashes = vec![Vec::new(); jobs.len()];
+    while !batch.advance(traces.then_some(&mut hashes))? {}
+    let mut is_right = hashes[0].iter().all(|&hash| hash == 0) && hashes[1] == hashes[2];
+
+    let mut on_cpu = start_on_cpu(grid, rule)?;
+    for (job, board) in jobs.iter().zip(batch.into_boards()?) {
+        on_cpu.fill(job.soup)?;
+        on_cpu.set_parity(false);
+        on_cpu.advance(job.generations, Aging::Skip)?;
+        is_right &= board == on_cpu.read(grid.bounds())?;
+    }
+    Ok(is_right)
+}
