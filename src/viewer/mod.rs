@@ -35,7 +35,7 @@ pub(crate) fn open_collatz() -> Result<()> {
 fn run(mode: Mode, setup: Setup) -> Result<()> {
     let (launch, failures) = Launch::prepare(mode, setup, Settings::usual_path())?;
     if let Some(warning) = &launch.warning {
-        eprintln!("teem: {warning}");
+        log::warn!("{warning}");
     }
     window::show(launch)?;
     match failures.try_recv() {

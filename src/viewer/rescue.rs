@@ -29,12 +29,12 @@ pub(super) fn arm(device: &wgpu::Device, save: impl Fn(PathBuf) -> Result<()> + 
     let armed = Instant::now();
     let on_failure = move |cause: String| {
         if !HAS_FAILED.swap(true, Ordering::Relaxed) {
-            eprintln!("teem: the window's graphics device failed ({}); saving the board", cause.replace('\n', " "));
+            log::error!("the window's graphics device failed ({cause}); saving the board");
             let save = save.clone();
             let is_hopeless = explanation().is_some() && armed.elapsed() < PROBATION;
             std::thread::spawn(move || {
                 let Err(error) = start_again(&*save, is_hopeless);
-                eprintln!("teem: {}", advice::explain(&error));
+                log::error!("{}", advice::explain(&error));
                 std::process::exit(1);
             });
         }

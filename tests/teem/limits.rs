@@ -48,7 +48,6 @@ fn a_search_that_has_too_little_memory_for_its_proof_ends() {
 fn under_a_limit_on_addresses_a_job_fits_or_says_what_it_needs() {
     for (job, status, words) in [
         ("run --size 24k --seed 1 --rule B1357/S1357 --edges infinite -g 1 -o a.mc", 1, "needs"),
-        ("run r-pentomino --rule B1357/S02468 --engine hashlife -g 1e15 -o a.teem", 0, ""),
         ("run gosper-glider-gun -g 2^22 -o a.rle", 0, ""),
         ("run gosper-glider-gun -g 2^40 -o a.rle", 1, "too large"),
         ("run --size 12k --density 0.001 -g 0 -o a.mc", 0, ""),
@@ -68,6 +67,18 @@ fn under_a_limit_on_addresses_a_job_fits_or_says_what_it_needs() {
             "{job}: {files:?}"
         );
     }
+}
+
+/// `auto` looks for a card once the run is under way, and the drivers then take much of the room.
+#[test]
+fn a_replicator_that_outgrows_its_addresses_stops_and_is_saved() {
+    let sandbox = Sandbox::new();
+    let job = "run --size 3k --seed 1 --rule B1357/S02468 --edges infinite -g 1e6 --threads 1 -o a.teem --json";
+    let mut command = Command::new("prlimit");
+    let output = command.args(["--as=600000000", TEEM]).args(job.split(' ')).current_dir(&sandbox.0).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("stopped at generation"), "{output:?}");
+    assert_eq!(board_of(&sandbox.json("info a.teem")), board_of(&serde_json::from_slice(&output.stdout).unwrap()));
 }
 
 #[test]

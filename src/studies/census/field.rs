@@ -217,7 +217,7 @@ impl Field {
     }
 
     pub fn occupied_in(&self, rect: Rect) -> Vec<Position> {
-        let mut positions = Vec::new();
+        let mut positions = Vec::with_capacity(rect.area() as usize / 8);
         self.for_each_occupied(rect, true, |position| positions.push(position));
         positions
     }

@@ -25,26 +25,37 @@ pub(super) fn bounds_of(cells: &[Cell]) -> Rect {
     cells.iter().map(|cell| Rect::new(cell.x.into(), cell.y.into(), 1, 1)).reduce(Rect::union).unwrap_or_default()
 }
 
+/// The left half and the right half. Unlike a `u128`, the compiler keeps such a pair in one vector register.
+type Row = [u64; 2];
+
+fn as_number([left, right]: Row) -> u128 {
+    u128::from(left) | u128::from(right) << 64
+}
+
+fn set_bit(row: &mut Row, column: usize) {
+    row[column / 64] |= 1 << (column % 64);
+}
+
 #[derive(Clone, Copy)]
 struct Wide;
 
 impl Gates for Wide {
-    type Word = u128;
+    type Word = Row;
 
-    fn constant(self, value: bool) -> u128 {
-        if value { u128::MAX } else { 0 }
+    fn constant(self, value: bool) -> Row {
+        [if value { u64::MAX } else { 0 }; 2]
     }
-    fn and(self, a: u128, b: u128) -> u128 {
-        a & b
+    fn and(self, a: Row, b: Row) -> Row {
+        [a[0] & b[0], a[1] & b[1]]
     }
-    fn or(self, a: u128, b: u128) -> u128 {
-        a | b
+    fn or(self, a: Row, b: Row) -> Row {
+        [a[0] | b[0], a[1] | b[1]]
     }
-    fn xor(self, a: u128, b: u128) -> u128 {
-        a ^ b
+    fn xor(self, a: Row, b: Row) -> Row {
+        [a[0] ^ b[0], a[1] ^ b[1]]
     }
-    fn and_not(self, a: u128, b: u128) -> u128 {
-        a & !b
+    fn and_not(self, a: Row, b: Row) -> Row {
+        [a[0] & !b[0], a[1] & !b[1]]
     }
 }
 
@@ -53,16 +64,16 @@ struct Patch {
     /// The rows that are not empty.
     rows: Range<usize>,
     odd: bool,
-    live: [u128; SIDE],
+    live: [Row; SIDE],
     /// The planes after the first.
-    upper: Vec<[u128; SIDE]>,
+    upper: Vec<[Row; SIDE]>,
     /// Where the cells' origin lies.
     origin: [i16; 2],
 }
 
 impl Patch {
     fn occupied(&self, row: usize) -> u128 {
-        self.upper.iter().fold(self.live[row], |occupied, plane| occupied | plane[row])
+        as_number(self.upper.iter().fold(self.live[row], |occupied, plane| Wide.or(occupied, plane[row])))
     }
 
     /// A quick test that is passed wherever the same cells lie.
@@ -84,7 +95,7 @@ impl Patch {
             while left != 0 {
                 let column = left.trailing_zeros();
                 left &= left - 1;
-                let upper = self.upper.iter().map(|plane| plane[row] >> column & 1 == 1);
+                let upper = self.upper.iter().map(|plane| as_number(plane[row]) >> column & 1 == 1);
                 let state = state_of([true].into_iter().chain(upper));
                 cells.push(Cell { y: row as i16 - self.origin[1], x: column as i16 - self.origin[0], state });
             }
@@ -96,7 +107,7 @@ impl Patch {
 /// Cells that it is given are in reading order, and so are those that it gives.
 pub(super) struct Isolator {
     compiled: CompiledRule,
-    slots: Box<Slots<u128>>,
+    slots: Box<Slots<Row>>,
 }
 
 impl Isolator {
@@ -143,16 +154,18 @@ impl Isolator {
         let mut patch = Patch {
             rows: top as usize..(top + bounds.height()) as usize,
             odd: odd && self.compiled.alternates(),
-            live: [0; SIDE],
-            upper: vec![[0; SIDE]; planes],
+            live: [[0; 2]; SIDE],
+            upper: vec![[[0; 2]; SIDE]; planes],
             origin: [(left - bounds.left) as i16, (top - bounds.top) as i16],
         };
         for cell in cells {
-            let bit = 1 << (cell.x + patch.origin[0]);
+            let column = (cell.x + patch.origin[0]) as usize;
             let row = (cell.y + patch.origin[1]) as usize;
-            patch.live[row] |= if cell.state == 1 { bit } else { 0 };
+            if cell.state == 1 {
+                set_bit(&mut patch.live[row], column);
+            }
             for plane in (0..planes).filter(|plane| (cell.state - 1) >> plane & 1 == 1) {
-                patch.upper[plane][row] |= bit;
+                set_bit(&mut patch.upper[plane][row], column);
             }
         }
         Some(patch)
@@ -174,7 +187,8 @@ impl Isolator {
             let mut upper: Vec<_> = patch.upper.iter_mut().map(|plane| &mut plane[..]).collect();
             self.compiled.decay(Wide, &before[..], &mut patch.live, &mut upper, reach.clone());
         }
-        (patch.live[reach.clone()].iter().fold(0, |any, row| any | row) & EDGE == 0).then_some(())?;
+        let columns = patch.live[reach.clone()].iter().fold([0; 2], |any, &row| Wide.or(any, row));
+        (as_number(columns) & EDGE == 0).then_some(())?;
         let mut occupied = reach.filter(|&row| patch.occupied(row) != 0);
         patch.rows = occupied.next().map_or(0..0, |first| first..occupied.next_back().unwrap_or(first) + 1);
         patch.odd ^= self.compiled.alternates();
@@ -184,25 +198,33 @@ impl Isolator {
 
 /// One generation of some rows, in place. It may take one more row, to have pairs.
 struct Rows<'a> {
-    live: &'a mut [u128; SIDE],
+    live: &'a mut [Row; SIDE],
     rows: Range<usize>,
-    slots: &'a mut Slots<u128>,
+    slots: &'a mut Slots<Row>,
 }
 
-fn with_neighbours(row: u128) -> [u128; 3] {
-    [row << 1, row, row >> 1]
+fn with_neighbours(row @ [left, right]: Row) -> [Row; 3] {
+    let west = Wide.or(row.map(|half| half << 1), [0, left].map(|half| half >> 63));
+    let east = Wide.or(row.map(|half| half >> 1), [right, 0].map(|half| half << 63));
+    [west, row, east]
 }
 
 impl Kernel<Wide> for Rows<'_> {
     type Output = ();
 
     fn with_sums<C: Circuit<Wide>>(self, circuit: C) {
-        let sum = |row: u128| {
+        let sum = |row: Row| {
             let [west, centre, east] = with_neighbours(row);
             add_three(Wide, west, centre, east)
         };
-        let mut above = [sum(0), sum(self.live[self.rows.start])];
+        let mut above = [sum([0; 2]), sum(self.live[self.rows.start])];
+        let mut was_empty = false;
         for top in self.rows.step_by(2) {
+            // Most of the rows of a long run lie between its ash and its gliders.
+            let is_empty = as_number(Wide.or(self.live[top + 1], self.live[top + 2])) == 0;
+            if std::mem::replace(&mut was_empty, is_empty) && is_empty {
+                continue;
+            }
             let below = [sum(self.live[top + 1]), sum(self.live[top + 2])];
             let pair = [self.live[top], self.live[top + 1]];
             let next = circuit.next_pair(Wide, [above[0], above[1], below[0], below[1]], pair);
@@ -212,7 +234,7 @@ impl Kernel<Wide> for Rows<'_> {
     }
 
     fn with_diagram(self, diagram: &Diagram) {
-        let mut above = 0;
+        let mut above = [0; 2];
         for top in self.rows.step_by(2) {
             let cells = [above, self.live[top], self.live[top + 1], self.live[top + 2]].map(with_neighbours);
             above = self.live[top + 1];

@@ -103,7 +103,13 @@ impl<'a> Scan<'a> {
         let mut met = vec![first];
         let mut unsearched = vec![bounds];
         while let Some(searched) = unsearched.pop() {
+            let mut last = (i64::MIN, i64::MIN);
             for position in self.field.occupied_in(searched.grown(reach)) {
+                // Cells that share a neighbour are in one group.
+                let (x, y) = std::mem::replace(&mut last, position);
+                if x.abs_diff(position.0) <= 2 && y.abs_diff(position.1) <= 2 {
+                    continue;
+                }
                 let label = self.label_at(position)?;
                 let Err(place) = met.binary_search(&label) else { continue };
                 met.insert(place, label);

@@ -226,8 +226,10 @@ fn take_over_unrecorded_rows(
     }
     let aside = file.copy_aside()?;
     let [path, aside] = [&file.path, &aside].map(|path| path.display());
-    log::warn!(
-        "nothing shows that the rows of {path} are this run's, so they are now in {aside}, and it starts afresh"
-    );
+    let cause = match scan.foreign_line {
+        Some(line) => format!("line {line} of {path} is not as this run would have written it"),
+        None => format!("nothing shows that the rows of {path} are this run's"),
+    };
+    log::warn!("{cause}, so the file is kept as {aside}, and the series starts afresh");
     Ok(())
 }

@@ -58,6 +58,8 @@ pub(super) struct Scan {
     pub prefix: Prefix,
     /// The generation and population of the row after those, if one follows.
     pub next_row: Option<(BigUint, BigUint)>,
+    /// The number of the line after those, if there is one and it is no such row.
+    pub foreign_line: Option<u64>,
 }
 
 pub(super) struct SeriesFile {
@@ -89,13 +91,17 @@ impl SeriesFile {
         let mut prefix = Prefix::default();
         let mut line = Vec::new();
         let mut row = String::new();
+        let mut number = 0;
         loop {
+            number += 1;
             line.clear();
             input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
             let text = String::from_utf8_lossy(&line);
             let text = text.trim_start_matches('\u{feff}').trim();
             if !line.ends_with(b"\n") || prefix.bytes == 0 && text != HEADER {
-                return Ok(Scan { prefix, next_row: None });
+                // A kill can leave half a row, but never half a header.
+                let is_foreign = prefix.bytes == 0;
+                return Ok(Scan { prefix, next_row: None, foreign_line: is_foreign.then_some(number) });
             } else if prefix.bytes == 0 {
                 prefix.bytes = line.len() as u64;
                 continue;
@@ -108,7 +114,7 @@ impl SeriesFile {
             });
             match next_row {
                 Some((generation, _)) if generation < *end => prefix.extend(&row, line.len(), generation),
-                _ => return Ok(Scan { prefix, next_row }),
+                _ => return Ok(Scan { prefix, foreign_line: next_row.is_none().then_some(number), next_row }),
             }
         }
     }

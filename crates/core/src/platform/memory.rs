@@ -22,6 +22,12 @@ pub fn room_under_ulimits() -> u64 {
     addresses_left().map_or(u64::MAX, |bytes| bytes / 2)
 }
 
+/// How much more some lists that hold `bytes` can take, if they double when they are full.
+pub fn room_to_grow(bytes: u64) -> u64 {
+    let under_ulimits = addresses_left().map_or(u64::MAX, |left| left.saturating_sub(bytes + WORKING_BYTES) / 2);
+    room_in_the_system().min(under_ulimits)
+}
+
 /// Fails unless there is room for `bytes` more. `what` is the subject of the message.
 pub fn check_room(what: impl Display, bytes: u64) -> Result<()> {
     check_room_beside(what, bytes, 0)

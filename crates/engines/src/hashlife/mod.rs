@@ -13,6 +13,7 @@ use std::time::Instant;
 use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Store, Tree};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
+use teem_core::platform::memory::{SMALL_BYTES, room_to_grow};
 use teem_core::rule::{CompiledRule, Rule};
 
 pub struct HashLife {
@@ -29,6 +30,8 @@ pub struct HashLife {
     draft: (Id, u32),
     /// How often garbage has been collected for the step that is under way.
     collections: u32,
+    /// The size at which the system is next asked how much room it has.
+    checked_up_to: u64,
 }
 
 /// A step that needs more collections than this keeps losing the futures that it needs, and may never end.
@@ -50,6 +53,7 @@ impl HashLife {
             lent_bytes: 0,
             draft: (EMPTY, 0),
             collections: 0,
+            checked_up_to: SMALL_BYTES,
         }
     }
 
@@ -68,12 +72,22 @@ impl HashLife {
         self.most_bytes.saturating_sub(self.lent_bytes)
     }
 
+    /// Lowers the limit if there is less room than there was, as when a graphics driver has been loaded since.
+    fn follow_the_system(&mut self) {
+        let used = self.tree.store.size_in_bytes();
+        if used > self.checked_up_to {
+            self.checked_up_to = used + used / 4;
+            self.most_bytes = self.most_bytes.min(used + self.lent_bytes + room_to_grow(used) / 8 * 7);
+        }
+    }
+
     pub fn bytes_left(&self) -> u64 {
         self.allowed_bytes().saturating_sub(self.tree.store.size_in_bytes())
     }
 
     /// Drops the nodes that edits and other engines leave behind, if there are more than `tolerated` bytes in all.
     pub fn tidy(&mut self, tolerated: u64) -> Result<()> {
+        self.follow_the_system();
         if self.tree.store.size_in_bytes() > tolerated.min(self.allowed_bytes()) {
             self.make_room(Vec::new())
         } else {
@@ -134,6 +148,7 @@ impl HashLife {
     /// Advances by 2^`exponent` generations and returns `true`, or returns `false` at the deadline with the cells unchanged.
     pub fn step(&mut self, exponent: u32, deadline: Option<Instant>) -> Result<bool> {
         loop {
+            self.follow_the_system();
             // The cells must lie within the middle quarter, so that nothing can leave the middle half.
             self.tree.shrink();
             self.tree.grow_to((self.tree.level + 2).max(exponent + 3));
