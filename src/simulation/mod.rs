@@ -160,6 +160,11 @@ impl Simulation {
         self.world.device()
     }
 
+    /// The fewest generations that run at the full rate.
+    pub fn stride(&self) -> u64 {
+        self.world.stride()
+    }
+
     /// The wall time spent advancing, until the device had finished.
     pub fn stepping_time(&self) -> Duration {
         self.stepping_time

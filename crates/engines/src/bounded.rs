@@ -72,6 +72,10 @@ impl World for Bounded {
         self.engine.device()
     }
 
+    fn stride(&self) -> u64 {
+        self.engine.stride()
+    }
+
     fn spare_bytes(&self) -> u64 {
         self.budget.left() - if self.keeps_ages { self.engine.age_bytes() } else { 0 }
     }

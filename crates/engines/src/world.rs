@@ -33,6 +33,11 @@ pub trait World: Send {
     /// Its hardware, in words.
     fn device(&self) -> String;
 
+    /// The fewest generations that run at the full rate.
+    fn stride(&self) -> u64 {
+        1
+    }
+
     /// The memory that a second world could have beside this one.
     fn spare_bytes(&self) -> u64;
 

@@ -184,19 +184,21 @@ impl<S: Simd> Tiles<S> {
     fn plain_row(&self, column: usize, row: usize, plane: Plane) -> [S::Word; MOST_WORDS + 2] {
         let simd = self.simd;
         let Layout { words, columns, .. } = self.layout;
-        let span = row * words..(row + 1) * words;
         let mut block = [simd.splat(0); MOST_WORDS];
         let interleaved = &mut block[..words];
         match plane {
-            Plane::Cells(plane) => interleaved.copy_from_slice(&self.cells[plane * columns + column][span]),
-            Plane::Past(copy) => interleaved.copy_from_slice(&self.past[copy * columns + column][span]),
+            Plane::Cells(plane) => interleaved.copy_from_slice(self.fetch(&self.cells[plane * columns + column], row)),
+            Plane::Past(copy) => interleaved.copy_from_slice(self.fetch(&self.past[copy * columns + column], row)),
             Plane::Age(bit) => {
-                interleaved.iter_mut().zip(&self.ages[column][span]).for_each(|(word, ages)| *word = ages[bit]);
+                interleaved
+                    .iter_mut()
+                    .zip(&self.ages[column][row * words..])
+                    .for_each(|(word, ages)| *word = ages[bit]);
             }
             Plane::Steady => {
-                interleaved.copy_from_slice(&self.cells[column][span.clone()]);
+                interleaved.copy_from_slice(self.fetch(&self.cells[column], row));
                 for copy in self.past[column..].iter().step_by(columns) {
-                    for (word, &earlier) in interleaved.iter_mut().zip(&copy[span.clone()]) {
+                    for (word, &earlier) in interleaved.iter_mut().zip(self.fetch(copy, row)) {
                         *word = simd.and(*word, earlier);
                     }
                 }
@@ -205,6 +207,14 @@ impl<S: Simd> Tiles<S> {
         let mut padded = [simd.splat(0); MOST_WORDS + 2];
         unpack(simd, interleaved.iter().copied(), &mut padded[1..=words]);
         padded
+    }
+
+    /// A row of a column. A scan reads too many columns at once for the processor to foresee the next row.
+    #[inline(always)]
+    fn fetch<'a>(&self, column: &'a [S::Word], row: usize) -> &'a [S::Word] {
+        let (wanted, below) = column[row * self.layout.words..].split_at(self.layout.words);
+        self.simd.prefetch(below.get(..wanted.len()).unwrap_or_default());
+        wanted
     }
 
     /// Sets the first plane aside as one of the copies.

@@ -10,14 +10,24 @@ pub(super) fn unpack<S: Simd>(simd: S, interleaved: impl Iterator<Item = S::Word
     let mut block = [simd.splat(0); MOST_WORDS];
     block.iter_mut().zip(interleaved).for_each(|(slot, word)| *slot = word);
     transpose(simd, &mut block);
-    plain.fill(simd.splat(0));
-    for bit in 0..64 {
-        let group = simd.and(simd.shift_down(block[bit % 32], bit & 32), simd.splat(u32::MAX.into()));
-        let index = bit * words / 64;
-        let offset = bit * words % 64;
-        plain[index] = simd.or(plain[index], simd.shift_up(group, offset));
-        if offset + words > 64 {
-            plain[index + 1] = simd.shift_down(group, 64 - offset);
+    // Each half of a word of the block now holds `words` cells in a row. They are put end to end, two halves at once.
+    let low_half = simd.splat(u32::MAX.into());
+    let mut filling = simd.splat(0);
+    let mut filled = 0;
+    let mut index = 0;
+    for half in [0, 32] {
+        for [first, second] in block.as_chunks().0 {
+            let first = simd.and(simd.shift_down(*first, half), low_half);
+            let second = simd.and(simd.shift_down(*second, half), low_half);
+            let cells = simd.or(first, simd.shift_up(second, words));
+            filling = simd.or(filling, simd.shift_up(cells, filled));
+            if filled + 2 * words >= 64 {
+                plain[index] = filling;
+                index += 1;
+                // One shift could be by all 64 bits.
+                filling = simd.shift_down(simd.shift_down(cells, 1), 63 - filled);
+            }
+            filled = (filled + 2 * words) % 64;
         }
     }
 }

@@ -9,6 +9,10 @@ const BATCH_TIME_OVER_FRAMING: u32 = 6;
 const SHORTEST_BATCH_TIME: Duration = FRAME_TIME.saturating_mul(2);
 const LONGEST_BATCH_TIME: Duration = FRAME_TIME.saturating_mul(30);
 
+/// A batch is a whole number of the engine's strides, unless one would take longer than this at the last batch's rate.
+/// Steps that make no whole stride are several times slower, so it will take less.
+const LONGEST_STRIDE_TIME: Duration = Duration::from_secs(1);
+
 /// A batch is at most this many times the last, in case that was unusually quick.
 const MOST_BATCH_GROWTH: f64 = 4.0;
 
@@ -57,15 +61,19 @@ impl Pace {
             // A board that cannot keep up does not make up the missed steps later.
             self.caught_up_to = now;
         }
-        if due_steps <= self.largest_batch { due_steps as u64 } else { in_whole_strides(self.largest_batch as u64) }
+        due_steps.min(self.largest_batch) as u64
     }
 
     /// Learns from a batch. Where `framing` is slow, batches grow, so that stepping gets most of the time.
-    pub fn took(&mut self, steps: f64, stepping: Duration, framing: Duration, now: Instant) {
+    /// `stride` is the fewest steps that the engine takes at its full rate.
+    pub fn took(&mut self, steps: f64, stride: f64, stepping: Duration, framing: Duration, now: Instant) {
         let allowed = (BATCH_TIME_OVER_FRAMING * framing).clamp(SHORTEST_BATCH_TIME, LONGEST_BATCH_TIME);
         if steps > 0.0 {
-            let steps_in_that_time = steps * allowed.div_duration_f64(stepping);
-            self.largest_batch = steps_in_that_time.min(MOST_BATCH_GROWTH * self.largest_batch).max(1.0);
+            let steps_in = |time: Duration| steps * time.div_duration_f64(stepping);
+            let fitting = steps_in(allowed).min(MOST_BATCH_GROWTH * self.largest_batch);
+            let is_stride_quick = steps_in(LONGEST_STRIDE_TIME) >= stride;
+            self.largest_batch =
+                if is_stride_quick { (fitting / stride).round().max(1.0) * stride } else { fitting.max(1.0) };
         }
         self.measured_steps += steps;
         let elapsed = now.duration_since(self.measuring_since).as_secs_f64();
@@ -75,13 +83,6 @@ impl Pace {
             self.measured_steps = 0.0;
         }
     }
-}
-
-/// Engines are fastest over multiples of a small power of two.
-fn in_whole_strides(steps: u64) -> u64 {
-    const LONGEST_STRIDE: u64 = 32;
-    let stride = LONGEST_STRIDE.min(1 << steps.ilog2());
-    steps - steps % stride
 }
 
 #[cfg(test)]
@@ -102,7 +103,7 @@ mod tests {
             now += stepping;
             total += generations;
             longest = longest.max(stepping);
-            pace.took(generations as f64, stepping, Duration::ZERO, now);
+            pace.took(generations as f64, 1.0, stepping, Duration::ZERO, now);
         }
         (total, longest)
     }
@@ -111,6 +112,16 @@ mod tests {
     fn the_chosen_speed_is_kept() {
         assert_eq!(pretend(1.0, Duration::from_micros(5)).0, 10);
         assert!((9_950..=10_000).contains(&pretend(1000.0, Duration::from_micros(5)).0));
+    }
+
+    #[test]
+    fn a_batch_is_a_whole_stride_unless_that_would_stall_the_board() {
+        for (milliseconds, expected) in [(70, 8), (400, 1)] {
+            let now = Instant::now();
+            let mut pace = Pace::new(f64::INFINITY, now);
+            pace.took(1.0, 8.0, Duration::from_millis(milliseconds), Duration::ZERO, now);
+            assert_eq!(pace.take(now + FRAME_TIME), expected);
+        }
     }
 
     #[test]

@@ -169,7 +169,8 @@ impl Session {
             Ok((done, started.elapsed()))
         })?;
         let steps = done.to_f64().unwrap_or(0.0) / self.stride_as_f64();
-        self.pace.took(steps, stepping_time, self.courier.framing_time, Instant::now());
+        let engine_stride = (self.simulation.stride() as f64 / self.stride_as_f64()).ceil();
+        self.pace.took(steps, engine_stride, stepping_time, self.courier.framing_time, Instant::now());
         // Only the step that was begun has to be finished.
         self.rest_of_step = (generations - done) % self.stride();
         Ok(())

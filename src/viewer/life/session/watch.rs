@@ -21,7 +21,7 @@ const SHORTEST_SEARCH: u64 = 1024;
 const LONGEST_SEARCH: u64 = 1 << 62;
 
 /// On a running board, looks are this many times as far apart as one takes.
-const TIME_BETWEEN_LOOKS: u32 = 10;
+const TIME_BETWEEN_LOOKS: u32 = 30;
 
 /// What a follow-up checks. Generations count from the last edit.
 enum Lead {
