@@ -6,7 +6,7 @@ use crate::gpu::{Adapter, Gpu};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
 use teem_core::board::{Edges, Frame, Grid, Soup, View};
-use teem_core::error::{Remedy, Result};
+use teem_core::error::{ErrorKind, Remedy, Result};
 use teem_core::rule::Rule;
 use teem_engines::conformance::bounded::{frames_and_ages, soups_and_digests_are_pinned};
 use teem_engines::conformance::{Start, Twins, grid, plane, view_ages};
@@ -141,6 +141,16 @@ fn a_steady_frame_creates_nothing_and_shows_the_board_as_it_was_asked_for() -> R
         assert!(memories[2..].iter().all(|later| *later == memories[1]), "{memories:?}");
     }
     Ok(())
+}
+
+#[test]
+fn an_allocation_that_fails_spares_a_running_board() {
+    let gpu = Gpu::open(Adapter::find(Some("llvmpipe")).unwrap()).unwrap();
+    let mut twins =
+        Twins::with_soup(&on_gpu(GpuConfig::untuned(gpu.clone())), grid(200, 50, Edges::Wrap), &Rule::LIFE, 0.4);
+    // This is larger than the software driver's heap.
+    assert_eq!(gpu.texture("too large", 16_384, 16_384).unwrap_err().kind(), ErrorKind::Memory);
+    twins.advance_and_compare(9);
 }
 
 #[test]

@@ -122,6 +122,7 @@ impl Adapter {
             let identities: Vec<_> = cards.iter().map(|card| card.identity.clone()).collect();
             let places = visible::chosen(setting, &identities);
             if places.is_empty() && !visible::hides_all(setting) {
+                visible::note_a_miss();
                 log::warn!("{} is {}, which leaves out {}", visible::VARIABLE, quoted(setting), cards[0]);
             }
             kept.extend(places.into_iter().map(|place| cards[place].clone()));

@@ -13,7 +13,7 @@ const DISPLAY_CONTROLLER: u32 = 3;
 /// For each maker whose cards are all missing from `adapters`, why that is and what would help.
 pub(crate) fn unusable_cards(adapters: &[Adapter]) -> Vec<String> {
     let mut makers: Vec<_> = adapters.iter().map(|adapter| adapter.info.vendor).collect();
-    if visible::setting().is_some_and(|setting| visible::hides_all(&setting)) {
+    if visible::has_hidden_a_card() {
         makers.push(NVIDIA);
     }
     System::HERE.explain_all_but(&makers)

@@ -1,6 +1,10 @@
 //! `CUDA_VISIBLE_DEVICES`, by which Slurm and others give a job some of a machine's NVIDIA cards.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 pub(super) const VARIABLE: &str = "CUDA_VISIBLE_DEVICES";
+
+static HAS_MISSED_EVERY_CARD: AtomicBool = AtomicBool::new(false);
 
 /// What tells a card from others of its model. Either part is empty where the back end does not give it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +17,16 @@ pub(crate) struct Identity {
 
 pub(super) fn setting() -> Option<String> {
     std::env::var_os(VARIABLE).map(|setting| setting.to_string_lossy().into_owned())
+}
+
+/// Records that a driver offered cards, and the setting named none of them.
+pub(super) fn note_a_miss() {
+    HAS_MISSED_EVERY_CARD.store(true, Ordering::Relaxed);
+}
+
+/// Whether the setting, and not the driver, is why no NVIDIA card is to be had.
+pub(super) fn has_hidden_a_card() -> bool {
+    HAS_MISSED_EVERY_CARD.load(Ordering::Relaxed) || setting().is_some_and(|setting| hides_all(&setting))
 }
 
 /// Whether the setting names no card, whichever cards there are.

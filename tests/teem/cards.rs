@@ -232,6 +232,15 @@ fn a_card_without_a_driver_is_reported_with_the_cure() {
         assert!(said.contains("NVIDIA card is present") && said.contains("NVIDIA_DRIVER_CAPABILITIES"), "{output:?}");
         assert_eq!(output.status.code(), Some(status), "{output:?}");
     }
+
+    // A card that the job was not given has nothing wrong with its driver.
+    let machine = Machine::with_cards(1);
+    let mut command = Command::new("unshare");
+    command.args(["--map-root-user", "--mount", "sh", "-c", script, env!("CARGO_BIN_EXE_teem"), "devices"]);
+    let output =
+        command.envs(NO_DRIVERS).envs(machine.drivers.clone()).env("CUDA_VISIBLE_DEVICES", "5").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("leaves out Stand-in"), "{output:?}");
+    assert!(!String::from_utf8_lossy(&output.stdout).contains("NVIDIA"), "{output:?}");
 }
 
 #[test]
