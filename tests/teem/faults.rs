@@ -3,8 +3,8 @@
 use super::checkpoints::{signal, wait_until};
 use super::{Sandbox, assert_refused, board_of};
 use std::fs::File;
-use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+use std::io::Write;
+use std::process::{Child, Command, Stdio};
 
 const TEEM: &str = env!("CARGO_BIN_EXE_teem");
 
@@ -90,6 +90,14 @@ fn a_limit_on_address_space_counts_as_the_memory_there_is() {
     assert_refused(&mut command, 1, &["needs", "available"]);
 }
 
+/// From now on, the system refuses a process more than so many further megabytes of addresses.
+pub fn leave_room(child: &Child, megabytes: u64) {
+    let sizes = std::fs::read_to_string(format!("/proc/{}/statm", child.id())).unwrap();
+    let limit = sizes.split(' ').next().unwrap().parse::<u64>().unwrap() * 4096 + (megabytes << 20);
+    let status = Command::new("prlimit").arg(format!("--pid={}", child.id())).arg(format!("--as={limit}")).status();
+    assert!(status.unwrap().success());
+}
+
 /// The board grows with the pattern, and the system starts to refuse memory once the run is under way.
 #[test]
 fn an_allocation_that_fails_in_mid_run_stops_it_on_a_whole_generation() {
@@ -101,17 +109,7 @@ fn an_allocation_that_fails_in_mid_run_stops_it_on_a_whole_generation() {
         let mut child = sandbox.command(&job).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let rows = || std::fs::read_to_string(sandbox.path(&format!("{engine}.csv"))).unwrap_or_default();
         wait_until(&mut child, || rows().lines().count() > 2);
-        let mut sizes = String::new();
-        File::open(format!("/proc/{}/statm", child.id())).unwrap().read_to_string(&mut sizes).unwrap();
-        let limit = sizes.split(' ').next().unwrap().parse::<u64>().unwrap() * 4096 + (spare_megabytes << 20);
-        assert!(
-            Command::new("prlimit")
-                .arg(format!("--pid={}", child.id()))
-                .arg(format!("--as={limit}"))
-                .status()
-                .unwrap()
-                .success()
-        );
+        leave_room(&child, spare_megabytes);
         let output = child.wait_with_output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && message.contains("stopped at generation"), "{engine}: {output:?}");

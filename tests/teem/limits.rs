@@ -1,7 +1,9 @@
 //! A job fits its memory or is refused, and takes no longer than its size calls for.
 
+use super::checkpoints::wait_until;
+use super::faults::leave_room;
 use super::{Sandbox, assert_refused, board_of};
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 
 const TEEM: &str = env!("CARGO_BIN_EXE_teem");
 
@@ -40,7 +42,7 @@ fn a_thin_soup_on_the_plane_keeps_to_the_limit() {
 #[test]
 fn a_search_that_has_too_little_memory_for_its_proof_ends() {
     let sandbox = Sandbox::new();
-    let (output, _) = peak_of(&sandbox, "run --size 320 --seed 1 --edges infinite -g 2e4 --until-stable --memory 300K");
+    let (output, _) = peak_of(&sandbox, "run --size 200 --seed 1 --edges infinite -g 1e4 --until-stable --memory 200K");
     assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
 }
 
@@ -69,16 +71,18 @@ fn under_a_limit_on_addresses_a_job_fits_or_says_what_it_needs() {
     }
 }
 
-/// `auto` looks for a card once the run is under way, and the drivers then take much of the room.
+/// So it is when `auto` looks for a card in the middle of a run, and the drivers take much of the room.
 #[test]
-fn a_replicator_that_outgrows_its_addresses_stops_and_is_saved() {
+fn hashlife_makes_do_when_its_room_shrinks() {
     let sandbox = Sandbox::new();
-    let job = "run --size 3k --seed 1 --rule B1357/S02468 --edges infinite -g 1e6 --threads 1 -o a.teem --json";
-    let mut command = Command::new("prlimit");
-    let output = command.args(["--as=600000000", TEEM]).args(job.split(' ')).current_dir(&sandbox.0).output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(1) && message.contains("stopped at generation"), "{output:?}");
-    assert_eq!(board_of(&sandbox.json("info a.teem")), board_of(&serde_json::from_slice(&output.stdout).unwrap()));
+    let soup = "run --size 3000 --seed 1 --edges infinite -g 1024";
+    let job = format!("{soup} --engine hashlife --every 64 --series s.csv --json");
+    let mut child = sandbox.command(&job).stdout(Stdio::piped()).spawn().unwrap();
+    wait_until(&mut child, || sandbox.path("s.csv").exists());
+    leave_room(&child, 100);
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(board_of(&serde_json::from_slice(&output.stdout).unwrap()), board_of(&sandbox.json(soup)));
 }
 
 #[test]

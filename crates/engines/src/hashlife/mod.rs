@@ -32,10 +32,12 @@ pub struct HashLife {
     collections: u32,
     /// The size at which the system is next asked how much room it has.
     checked_up_to: u64,
+    /// The size that it then had room for.
+    room_in_the_system: u64,
 }
 
 /// A step that needs more collections than this keeps losing the futures that it needs, and may never end.
-const MOST_COLLECTIONS: u32 = 256;
+const MOST_COLLECTIONS: u32 = 64;
 
 /// The recursion has been cut short.
 struct Paused;
@@ -54,6 +56,7 @@ impl HashLife {
             draft: (EMPTY, 0),
             collections: 0,
             checked_up_to: SMALL_BYTES,
+            room_in_the_system: u64::MAX,
         }
     }
 
@@ -69,15 +72,15 @@ impl HashLife {
     }
 
     fn allowed_bytes(&self) -> u64 {
-        self.most_bytes.saturating_sub(self.lent_bytes)
+        self.most_bytes.saturating_sub(self.lent_bytes).min(self.room_in_the_system)
     }
 
-    /// Lowers the limit if there is less room than there was, as when a graphics driver has been loaded since.
+    /// There may be less room than there was at the start, as when a graphics driver has been loaded since.
     fn follow_the_system(&mut self) {
         let used = self.tree.store.size_in_bytes();
-        if used > self.checked_up_to {
+        if used >= self.checked_up_to {
             self.checked_up_to = used + used / 4;
-            self.most_bytes = self.most_bytes.min(used + self.lent_bytes + room_to_grow(used) / 8 * 7);
+            self.room_in_the_system = used + room_to_grow(used) / 8 * 7;
         }
     }
 
@@ -154,7 +157,7 @@ impl HashLife {
             self.tree.grow_to((self.tree.level + 2).max(exponent + 3));
             let root = self.tree.root;
             let level = self.tree.level;
-            let most_bytes = self.allowed_bytes();
+            let most_bytes = self.allowed_bytes().min(self.checked_up_to);
             let store = &mut self.tree.store;
             let step_block = &mut self.step_block;
             let mut step = Step {
@@ -193,6 +196,9 @@ impl HashLife {
         roots.extend([self.draft.0, self.tree.root]);
         for (keep_futures, eighths) in [(true, 4), (false, 7)] {
             self.tree.store.collect_garbage(&mut roots, keep_futures);
+            // The lists have shrunk, and will ask for their memory again.
+            self.checked_up_to = SMALL_BYTES;
+            self.follow_the_system();
             self.draft.0 = roots[roots.len() - 2];
             self.tree.root = roots[roots.len() - 1];
             if self.tree.store.size_in_bytes() <= self.allowed_bytes() / 8 * eighths {
@@ -203,7 +209,7 @@ impl HashLife {
     }
 
     fn outgrown(&self) -> Error {
-        let allowed = in_units(self.most_bytes);
+        let allowed = in_units(self.most_bytes.min(self.room_in_the_system));
         Error::memory(format!("the pattern has outgrown {allowed} of memory")).with(Remedy::MoreMemory)
     }
 }
