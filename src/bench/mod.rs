@@ -2,6 +2,7 @@
 
 pub(crate) mod bgolly;
 mod frames;
+pub(crate) mod long;
 pub(crate) mod plane;
 pub(crate) mod sweep;
 

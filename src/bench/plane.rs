@@ -47,24 +47,35 @@ impl Race {
                 _soup: None,
             })
         });
-        let soups = [1_000, 10_000].map(|generations| {
-            let soup = SavedSoup::new(Size::square(2048))?;
-            let name = "2048x2048 soup".into();
-            let file = soup.path().into();
-            Ok(Self { name, generations, peer: "QuickLife", engine: EngineKind::Auto, file, _soup: Some(soup) })
-        });
+        let soups = [1_000, 10_000].map(|generations| Self::soup(Size::square(2048), generations));
         patterns.into_iter().chain(soups).collect()
+    }
+
+    pub fn soup(size: Size, generations: u64) -> Result<Self> {
+        let soup = SavedSoup::new(size)?;
+        let name = format!("{size} soup");
+        let file = soup.path().into();
+        Ok(Self { name, generations, peer: "QuickLife", engine: EngineKind::Auto, file, _soup: Some(soup) })
     }
 
     /// teem's seconds and bgolly's. It fails if their populations differ.
     pub fn run(&self, threads: Option<usize>) -> Result<[f64; 2]> {
+        let (seconds, population) = self.run_teem(threads)?;
+        Ok([seconds, self.run_bgolly(&population)?])
+    }
+
+    /// The seconds, and the final population.
+    pub fn run_teem(&self, threads: Option<usize>) -> Result<(f64, String)> {
         let resources = Resources { engine: self.engine, threads, memory: Some(MEMORY), ..Resources::default() };
         let setup = Setup { pattern: Some(Pattern::open(&self.file)?), resources, ..Setup::default() };
         let mut simulation = setup.start()?;
         simulation.advance(self.generations)?;
         let seconds = simulation.stepping_time().as_secs_f64();
-        let population = simulation.population()?.to_string();
-        drop(simulation);
+        Ok((seconds, simulation.population()?.to_string()))
+    }
+
+    /// The seconds. It fails unless bgolly ends with teem's `population`.
+    pub fn run_bgolly(&self, population: &str) -> Result<f64> {
         let (peer_seconds, peer_population) = bgolly::time(&self.file, self.peer, self.generations)?;
         if population != peer_population {
             return Err(Error::device(format!(
@@ -72,6 +83,6 @@ impl Race {
                 self.name
             )));
         }
-        Ok([seconds, peer_seconds])
+        Ok(peer_seconds)
     }
 }

@@ -11,7 +11,7 @@ use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
 use teem_engines::plane::{EngineSource, Plane};
 use teem_engines::reference::Reference;
-use teem_engines::simd::SimdLevel;
+use teem_engines::sleep::SleepConfig;
 use teem_engines::view_ages::{AgesInView, StartLens};
 use teem_engines::world::World;
 use teem_engines::{Engine, EngineKind};
@@ -29,6 +29,8 @@ pub(crate) struct Resources {
     pub shuns_cards: bool,
     /// Whether the board is for a window. A large one then keeps ages only for the part in view.
     pub is_watched: bool,
+    /// Whether the CPU engine does without sleeping tiles. The plane has its own.
+    pub stays_dense: bool,
 }
 
 /// Below this many cells, a card spends its time starting dispatches.
@@ -85,12 +87,13 @@ impl Resources {
         if grid.is_endless() {
             match self.asked_for() {
                 EngineKind::Auto if grid.is_plane() => {
-                    log::info!("using hashlife on the plane, and packed boards while they are faster")
+                    log::info!("using hashlife on the plane, and tiles or packed boards while they are faster")
                 }
-                EngineKind::Auto => log::info!("using packed boards, since hashlife cannot run a tube"),
+                EngineKind::Auto => log::info!("using tiles and packed boards, since hashlife cannot run a tube"),
                 engine => log::info!("using the {engine} engine on an endless board, as asked"),
             }
-            return Ok(Box::new(Plane::new(grid, rule, Box::new(self.clone()), self.memory, SimdLevel::best())));
+            let config = SleepConfig::new(CpuConfig::new(self.threads));
+            return Ok(Box::new(Plane::new(grid, rule, Box::new(self.clone()), self.memory, config)));
         }
         let (mut engine, budget) = self.start(grid, rule, generations)?;
         if self.is_watched && AgesInView::suits(grid, rule) {
@@ -204,7 +207,13 @@ impl Resources {
 
     fn start_cpu(&self, grid: Grid, rule: &Rule) -> Result<(Box<dyn Engine>, Budget)> {
         let mut budget = Budget::of_host(self.memory);
-        Ok((CpuConfig::new(self.threads).start(grid, rule, &mut budget)?, budget))
+        let cpu = CpuConfig::new(self.threads);
+        let engine = if self.stays_dense {
+            cpu.start(grid, rule, &mut budget)
+        } else {
+            SleepConfig::new(cpu).start(grid, rule, &mut budget)
+        };
+        Ok((engine?, budget))
     }
 
     fn start_gpu(
@@ -241,7 +250,7 @@ impl EngineSource for Resources {
     }
 
     fn start_within(&self, bytes: u64, grid: Grid, rule: &Rule, generations: u64) -> Result<(Box<dyn Engine>, u64)> {
-        let resources = Self { memory: Some(bytes), ..self.clone() };
+        let resources = Self { memory: Some(bytes), stays_dense: true, ..self.clone() };
         resources.start(grid, rule, Some(generations as f64)).map(|(engine, budget)| (engine, budget.spent()))
     }
 }

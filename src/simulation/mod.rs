@@ -22,6 +22,7 @@ use std::time::{Duration, Instant};
 use teem_core::board::{Frame, GridRule, OLDEST, Summary, View};
 use teem_core::error::Result;
 use teem_engines::board::Board;
+use teem_engines::sleep::Awake;
 use teem_engines::world::World;
 use teem_engines::{Aging, EngineKind, PendingFrame};
 
@@ -122,7 +123,7 @@ impl Simulation {
 
     /// Counts the cells that are not dead.
     pub fn population(&mut self) -> Result<BigUint> {
-        self.board().population()
+        self.world.population()
     }
 
     /// A hash that is equal wherever the board has the same future. Under some B0 rules, that takes the same parity.
@@ -148,6 +149,10 @@ impl Simulation {
     /// As [`Engine::live_frame`](teem_engines::Engine::live_frame).
     pub fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
         self.world.live_frame(view, spare)
+    }
+
+    pub fn awake(&mut self, view: Option<View>) -> Option<Awake> {
+        self.world.awake(view)
     }
 
     /// The engine that has done most of the work: never [`EngineKind::Auto`].

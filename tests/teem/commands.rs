@@ -157,3 +157,13 @@ fn bench_times_every_engine_beside_bgolly_and_mends_a_damaged_cache() {
     assert!(with_cached("threads", 777).contains("threads777"), "a good cache is used");
     assert!(!with_cached("depth", 99).contains("depth99"), "an impossible kernel is tuned again");
 }
+
+#[test]
+fn bench_times_whole_runs_beside_bgolly_and_the_dense_engine() {
+    let report = Sandbox::new().json("bench --long --size 64 --threads 1");
+    let rows = report["results"].as_array().unwrap();
+    let peers: Vec<_> =
+        rows.iter().map(|row| (row["times_bgolly"].is_f64(), row["dense_generations"].is_f64())).collect();
+    assert_eq!(peers, [(true, false), (true, false), (false, true), (false, true), (false, false)]);
+    assert_eq!(rows[4]["work"], "gun on a 1024x1024 torus to 100000");
+}

@@ -98,22 +98,20 @@ pub fn leave_room(child: &Child, megabytes: u64) {
     assert!(status.unwrap().success());
 }
 
-/// The board grows with the pattern, and the system starts to refuse memory once the run is under way.
+/// The GPU's packed board grows with the pattern, and the system starts to refuse memory once the run is under way.
 #[test]
 fn an_allocation_that_fails_in_mid_run_stops_it_on_a_whole_generation() {
     let sandbox = Sandbox::new();
     sandbox.write("far.lif", "#Life 1.06\n0 0\n1 0\n2 0\n2 1\n1 2\n8000 8000\n8001 8000\n8000 8001\n8001 8001\n");
     // The driver may be compiling at that moment, and crashes if it cannot finish.
-    for (engine, spare_megabytes) in [("cpu", 32), ("gpu", 200)] {
-        let job = format!("run far.lif -g 1e9 --engine {engine} --series {engine}.csv --every 1024 -o last.mc --json");
-        let mut child = sandbox.command(&job).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let rows = || std::fs::read_to_string(sandbox.path(&format!("{engine}.csv"))).unwrap_or_default();
-        wait_until(&mut child, || rows().lines().count() > 2);
-        leave_room(&child, spare_megabytes);
-        let output = child.wait_with_output().unwrap();
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(1) && message.contains("stopped at generation"), "{engine}: {output:?}");
-        let saved = sandbox.json("info last.mc");
-        assert_eq!(board_of(&saved), board_of(&sandbox.json(&format!("run far.lif -g {}", saved["generation"]))));
-    }
+    let job = "run far.lif -g 1e9 --engine gpu --series rows.csv --every 1024 -o last.mc --json";
+    let mut child = sandbox.command(job).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let rows = || std::fs::read_to_string(sandbox.path("rows.csv")).unwrap_or_default();
+    wait_until(&mut child, || rows().lines().count() > 2);
+    leave_room(&child, 200);
+    let output = child.wait_with_output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("stopped at generation"), "{output:?}");
+    let saved = sandbox.json("info last.mc");
+    assert_eq!(board_of(&saved), board_of(&sandbox.json(&format!("run far.lif -g {}", saved["generation"]))));
 }

@@ -3,10 +3,12 @@
 use super::board::{Board, Storage};
 use super::memory::Budget;
 use super::pace::Pace;
-use super::world::{Edit, World};
+use super::sleep::Awake;
+use super::world::{Edit, SLICE, World};
 use super::{Aging, Engine, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use std::time::Instant;
 use teem_core::board::{Bitmap, Cells, Content, Frame, Grid, Rect, Soup, View};
 use teem_core::error::{ErrorKind, Result};
 use teem_core::rule::Rule;
@@ -77,7 +79,8 @@ impl World for Bounded {
     }
 
     fn spare_bytes(&self) -> u64 {
-        self.budget.left() - if self.keeps_ages { self.engine.age_bytes() } else { 0 }
+        let for_ages = if self.keeps_ages { self.engine.age_bytes() } else { 0 };
+        self.budget.left().saturating_sub(for_ages.max(self.engine.extra_bytes()))
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
@@ -87,8 +90,9 @@ impl World for Bounded {
     fn advance_some(&mut self, most: &BigUint, aging: Aging, odd: bool) -> Result<BigUint> {
         self.engine.set_parity(odd);
         let most = most.to_u64().unwrap_or(u64::MAX);
+
         self.paces[aging as usize].run(self.engine.stride(), most, |generations| {
-            self.engine.advance(generations, aging).map(|()| generations.into())
+            self.engine.advance_until(generations, aging, Some(Instant::now() + SLICE)).map(BigUint::from)
         })
     }
 
@@ -150,6 +154,10 @@ impl World for Bounded {
 
     fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
         self.engine.live_frame(view, spare)
+    }
+
+    fn awake(&mut self, view: Option<View>) -> Option<Awake> {
+        self.engine.awake(view)
     }
 
     fn board(&mut self) -> Board<'_> {

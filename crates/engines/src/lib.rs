@@ -16,12 +16,14 @@ mod pending;
 pub mod plane;
 pub mod reference;
 pub mod simd;
+pub mod sleep;
 pub mod view_ages;
 pub mod world;
 
 pub use pending::PendingFrame;
 
 use std::ops::Range;
+use std::time::Instant;
 use teem_core::board::{Bitmap, Frame, Rect, Soup, Survey, View};
 use teem_core::error::Result;
 use teem_core::rule::Rule;
@@ -86,6 +88,17 @@ pub trait Engine: Send {
         Ok(())
     }
 
+    /// An engine whose rate varies may stop early, once it has passed the deadline. It returns the generations done,
+    /// which can then be none.
+    fn advance_until(&mut self, generations: u64, aging: Aging, _deadline: Option<Instant>) -> Result<u64> {
+        self.advance(generations, aging).map(|()| generations)
+    }
+
+    /// The memory that it holds for now, beyond what it spent at its start and on ages.
+    fn extra_bytes(&self) -> u64 {
+        0
+    }
+
     /// The memory that keeping ages would add.
     fn age_bytes(&self) -> u64;
 
@@ -113,6 +126,11 @@ pub trait Engine: Send {
     /// of blocks that hold several cells.
     fn live_frame(&mut self, view: View, _spare: Frame) -> Result<PendingFrame> {
         self.frame(view).map(PendingFrame::Ready)
+    }
+
+    /// How much of the board is awake, and which parts of a view. `None` unless it is in sleeping tiles.
+    fn awake(&mut self, _view: Option<View>) -> Option<sleep::Awake> {
+        None
     }
 
     /// Its means of keeping copies of the board, if it has any.

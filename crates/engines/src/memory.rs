@@ -48,6 +48,12 @@ impl Budget {
         self.left
     }
 
+    /// What may be taken for a while, for speed alone. Unless the user has set the limit, the rest of the job needs
+    /// some of what is left.
+    pub fn room_to_borrow(&self) -> u64 {
+        if matches!(self.limit, Limit::User) { self.left } else { self.left / 2 }
+    }
+
     pub fn spent(&self) -> u64 {
         self.spent
     }

@@ -17,6 +17,16 @@ pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Send + Sync + 'static
         words.iter().step_by(8 / Self::LANES).for_each(teem_core::board::prefetch);
     }
 
+    /// Swaps lanes with words, in a square of as many words as there are lanes. The words lie so far apart.
+    #[inline(always)]
+    fn transpose(self, from: &[Self::Word], from_stride: usize, to: &mut [Self::Word], to_stride: usize) {
+        for word in 0..Self::LANES {
+            for lane in 0..Self::LANES {
+                lanes_mut(&mut to[word * to_stride])[lane] = lanes(&from[lane * from_stride])[word];
+            }
+        }
+    }
+
     /// Runs `work` with this instruction set enabled. Only code that is inlined into it gains from that.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 }
@@ -230,6 +240,18 @@ pub(crate) mod x86 {
         #[inline(always)]
         fn shift_down(self, word: __m256i, bits: usize) -> __m256i {
             self.0.avx2._mm256_srlv_epi64(word, self.splat(bits as u64))
+        }
+
+        #[inline(always)]
+        fn transpose(self, from: &[__m256i], from_stride: usize, to: &mut [__m256i], to_stride: usize) {
+            let avx2 = self.0.avx2;
+            let [a, b, c, d] = [from[0], from[from_stride], from[2 * from_stride], from[3 * from_stride]];
+            let even = [avx2._mm256_unpacklo_epi64(a, b), avx2._mm256_unpacklo_epi64(c, d)];
+            let odd = [avx2._mm256_unpackhi_epi64(a, b), avx2._mm256_unpackhi_epi64(c, d)];
+            to[0] = avx2._mm256_permute2x128_si256::<0x20>(even[0], even[1]);
+            to[to_stride] = avx2._mm256_permute2x128_si256::<0x20>(odd[0], odd[1]);
+            to[2 * to_stride] = avx2._mm256_permute2x128_si256::<0x31>(even[0], even[1]);
+            to[3 * to_stride] = avx2._mm256_permute2x128_si256::<0x31>(odd[0], odd[1]);
         }
 
         #[inline(always)]

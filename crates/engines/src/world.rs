@@ -1,6 +1,7 @@
 //! A running board of either kind, bounded or endless, as a simulation sees it.
 
 use super::board::Board;
+use super::sleep::Awake;
 use super::{Aging, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use std::time::Duration;
@@ -70,6 +71,14 @@ pub trait World: Send {
     fn live_frame(&mut self, view: View, _spare: Frame) -> Result<PendingFrame> {
         self.frame(view).map(PendingFrame::Ready)
     }
+
+    /// The same as the board's, for a world that can count without getting its board ready.
+    fn population(&mut self) -> Result<BigUint> {
+        self.board().population()
+    }
+
+    /// As [`Engine::awake`](crate::Engine::awake).
+    fn awake(&mut self, view: Option<View>) -> Option<Awake>;
 
     /// The cells, for reading.
     fn board(&mut self) -> Board<'_>;

@@ -1,6 +1,7 @@
 //! `teem bench`
 
 mod boards;
+mod long;
 mod plane;
 mod report;
 mod sweep;
@@ -40,6 +41,10 @@ pub(super) struct Options {
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = "/usr/share/golly/Patterns")]
     #[arg(conflicts_with_all = ["size", "rule", "edges", "no_peer", "tune", "save_shaders", "engine", "adapter", "memory"])]
     plane: Option<PathBuf>,
+    /// Time whole runs on the CPU instead, in which soups settle; --size scales their boards [default: 4096]
+    #[arg(long, conflicts_with_all = ["plane", "sweep", "rule", "edges", "tune", "save_shaders", "report"])]
+    #[arg(conflicts_with_all = ["engine", "adapter", "memory"])]
+    long: bool,
     /// Time a sweep of 256x256 boards too, beside the best of the boards [default: unless --size is given]
     #[arg(long, conflicts_with = "plane")]
     sweep: bool,
@@ -72,6 +77,9 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
     let resources = Resources::from(options.resources.clone());
     if let Some(collection) = &options.plane {
         return plane::run(collection, options.rounds, resources.threads, options.json).map(|()| ExitCode::SUCCESS);
+    }
+    if options.long {
+        return long::run(&options, resources.threads).map(|()| ExitCode::SUCCESS);
     }
     if options.edges == Edges::Infinite {
         return Err(Error::invalid("the plane has a benchmark of its own: use --plane"));

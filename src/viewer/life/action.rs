@@ -49,6 +49,7 @@ actions! {
         NextPalette: "Palette", NONE + O, "Change the colours";
         ToggleAges: "Colour by age", NONE + A, "Colour cells by how long they have lived";
         ToggleGridLines: "Grid lines", NONE + L, "Show lines between cells when zoomed in";
+        ToggleAwakeTiles: "Awake tiles", NONE + V, "Tint the parts of the board that the engine has to step";
         ShowPatterns: "Patterns", NONE + P, "Show or hide the patterns";
         ShowCensus: "Census", NONE + H, "Count the objects on the board, or hide the count";
         ShowControls: "Controls", NONE + K, "Show or hide the controls";

@@ -25,6 +25,7 @@ pub struct Canvas {
     pub rect: egui::Rect,
     pub navigator: Navigator,
     pub editor: Editor,
+    pub shows_awake_tiles: bool,
     /// The cell whose object the session has been asked to name.
     pointed_cell: Option<[i64; 2]>,
     /// The session's last answer.
@@ -38,7 +39,14 @@ impl Canvas {
         if let Some(cells) = start.content.pattern_bounds() {
             navigator.frame_pattern(cells);
         }
-        Self { rect: egui::Rect::ZERO, navigator, editor: Editor::default(), pointed_cell: None, named_object: None }
+        Self {
+            rect: egui::Rect::ZERO,
+            navigator,
+            editor: Editor::default(),
+            shows_awake_tiles: false,
+            pointed_cell: None,
+            named_object: None,
+        }
     }
 
     pub fn show(
@@ -58,7 +66,7 @@ impl Canvas {
         let followed = self.navigator.follow(board.status.extent);
         let camera = self.navigator.camera;
         let LifeSettings { palette, grid_lines, .. } = *settings;
-        board.link.look_at(camera.view(bounds, FRAME_MARGIN), followed);
+        board.link.look_at(camera.view(bounds, FRAME_MARGIN), followed, self.shows_awake_tiles);
         board.link.set_scene(Scene { camera, palette });
         self.ask_for_object_name(board);
 
@@ -66,6 +74,9 @@ impl Canvas {
         if let Some(frame) = board.status.frame.clone() {
             let corner = pointer.in_pixels(self.rect.min.to_vec2());
             painter.add(Drawing { frame, camera, corner, board: bounds, palette, grid_lines }.into_shape(self.rect));
+        }
+        if self.shows_awake_tiles {
+            self.paint_awake_tiles(&painter, board);
         }
         if let Some(selection) = self.editor.selection {
             self.paint_selection(&painter, selection);
@@ -89,6 +100,17 @@ impl Canvas {
         if cell != self.pointed_cell {
             self.pointed_cell = cell;
             board.send(Command::Point(cell));
+        }
+    }
+
+    /// A bounded board that is not in tiles is awake all over.
+    fn paint_awake_tiles(&self, painter: &Painter, board: &Board) {
+        const OPACITY: f32 = 0.22;
+        let grid = board.grid();
+        let whole = (!grid.is_endless()).then(|| grid.bounds());
+        let parts = board.status.awake.as_ref().map_or(whole.as_slice(), |awake| &awake.parts[..]);
+        for part in parts.iter().filter_map(|part| part.intersection(grid.bounds())) {
+            painter.rect_filled(self.on_screen(part), 0.0, ACCENT.gamma_multiply(OPACITY));
         }
     }
 

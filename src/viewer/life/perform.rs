@@ -118,6 +118,7 @@ impl Life {
                 board.send(Command::Ages(self.settings.ages));
             }
             Action::ToggleGridLines => self.settings.grid_lines = !self.settings.grid_lines,
+            Action::ToggleAwakeTiles => self.canvas.shows_awake_tiles = !self.canvas.shows_awake_tiles,
             Action::ShowPatterns => self.toggle_tab(Tab::Patterns),
             Action::ShowCensus => self.toggle_tab(Tab::Census),
             Action::ShowControls => self.toggle_tab(Tab::Controls),

@@ -78,6 +78,20 @@ impl Bitmap {
         }
     }
 
+    /// [`Bitmap::add_word`] for each of some rows from `top` on, whose live cells all lie within the rectangle.
+    #[inline]
+    pub fn add_column(&mut self, x: i64, top: i64, rows: impl Iterator<Item = u64>) {
+        let index = (x - self.origin()) as usize / 64;
+        let next = (index + 1).min(self.stride - 1);
+        let shift = x & 63;
+        for (words, bits) in
+            self.words[(top - self.rect.top) as usize * self.stride..].chunks_exact_mut(self.stride).zip(rows)
+        {
+            words[index] |= bits << shift;
+            words[next] |= bits >> 1 >> (63 - shift);
+        }
+    }
+
     /// Sets 64 rows of the word at column `x`, a multiple of 64, from row `top` on, where they lie within the rectangle.
     pub fn set_block(&mut self, x: i64, top: i64, rows: &[u64; 64]) {
         let within = bit_range(self.rect.left - x, self.rect.right - x);

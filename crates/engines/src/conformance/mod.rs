@@ -6,6 +6,7 @@
 
 pub mod bounded;
 pub mod plane;
+pub mod sleep;
 mod twins;
 pub mod view_ages;
 

@@ -110,6 +110,14 @@ impl Twins {
         self.agree("the survey", |engine| engine.survey());
     }
 
+    /// Replaces the rectangle that a picture covers, as far as that is on the board. Its rows end at each `/`.
+    pub fn draw(&mut self, picture: &str, left: i64, top: i64) {
+        let bitmap = super::sleep::bitmap_of(picture, left, top);
+        if let Some(shared) = bitmap.rect().intersection(self.bounds) {
+            self.agree("drawing", |engine| engine.write(&[bitmap.cropped(shared)]));
+        }
+    }
+
     pub fn write_random_region(&mut self, random: &mut StdRng) {
         let rect = random_part(self.bounds, random);
         let mut cells = Cells::default();

@@ -13,7 +13,7 @@ const LARGEST_NARROW_SHIFT: u32 = 4;
 const WIDE_COLUMNS_SHIFT: u32 = 5;
 
 /// What a frame's shades are made of.
-pub(super) struct Shades<'a> {
+pub(crate) struct Shades<'a> {
     pub shading: Shading,
     /// The plane of occupied cells, and then the bits of each cell's value, the lowest first.
     pub planes: &'a [Plane],
@@ -23,7 +23,7 @@ pub(super) struct Shades<'a> {
 
 /// The tallies of the rows of blocks that runs share. An engine keeps the memory from frame to frame.
 #[derive(Default)]
-pub(super) struct SharedRows {
+pub(crate) struct SharedRows {
     rows: Vec<i64>,
     tallies: Vec<Tally>,
 }
@@ -39,22 +39,40 @@ impl SharedRows {
     }
 }
 
+/// A bounded board that can be read as rows.
+pub(crate) trait Scan {
+    fn bounds(&self) -> Rect;
+
+    /// Hands every row of `rect` to one of the sinks that it makes.
+    fn scan_rows<K: RowSink>(&self, rect: Rect, planes: &[Plane], new_sink: impl Fn() -> K + Sync);
+}
+
+impl<S: Simd> Scan for Tiles<S> {
+    fn bounds(&self) -> Rect {
+        self.layout.bounds
+    }
+
+    fn scan_rows<K: RowSink>(&self, rect: Rect, planes: &[Plane], new_sink: impl Fn() -> K + Sync) {
+        self.scan(rect, planes, new_sink);
+    }
+}
+
 /// Makes the frame of `view` in the memory of `spare`.
-pub(super) fn frame<S: Simd>(
-    tiles: &Tiles<S>,
+pub(crate) fn frame(
+    board: &impl Scan,
     view: View,
     shades: &Shades<'_>,
     shared: &mut SharedRows,
     spare: Frame,
 ) -> Frame {
-    let mut frame = spare.reused_for(view, shades.shading, tiles.layout.bounds);
-    let Some(cells) = view.cells().intersection(tiles.layout.bounds) else { return frame };
+    let mut frame = spare.reused_for(view, shades.shading, board.bounds());
+    let Some(cells) = view.cells().intersection(board.bounds()) else { return frame };
     let blocks = cells.blocks(view.shift, view.shift);
     shared.rows.clear();
     shared.tallies.clear();
     let rows = frame.rows_mut(blocks).map(Mutex::new).collect();
     let canvas = Canvas { cells, blocks, shift: view.shift, shades, rows, shared: Mutex::new(shared) };
-    tiles.scan(cells, shades.planes, || Counters::new(&canvas));
+    board.scan_rows(cells, shades.planes, || Counters::new(&canvas));
     canvas.finish_shared_rows();
     frame
 }

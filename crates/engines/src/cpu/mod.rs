@@ -13,7 +13,9 @@ mod sinks;
 mod tiles;
 mod transpose;
 
+pub(crate) use frame::{Scan, Shades, SharedRows, frame};
 pub use layout::TileLimits;
+pub(crate) use tiles::{Plane, RowSink};
 
 use super::memory::Budget;
 use super::simd::{Simd, SimdLevel, with_simd};
@@ -21,7 +23,7 @@ use super::view_ages::{COPIES, Past};
 use super::{Aging, Engine, EngineKind, PendingFrame};
 use count::Sampling;
 use exchange::Exchange;
-use frame::{Shades, SharedRows};
+
 use layout::{Layout, MOST_WORDS};
 use seams::Seams;
 use std::sync::Mutex;
@@ -30,7 +32,7 @@ use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Sur
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
 use teem_core::rule::{CompiledRule, Rule};
-use tiles::{Plane, Tiles, columns_of};
+use tiles::{Tiles, columns_of};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CpuConfig {
@@ -64,6 +66,23 @@ impl CpuConfig {
         )
     }
 
+    /// What an engine would take, without starting one.
+    pub(crate) fn needs(self, grid: Grid, compiled: &CompiledRule) -> Needs {
+        fn lanes<S: Simd>(_: S) -> usize {
+            S::LANES
+        }
+        let layout = Layout::new(grid, compiled, with_simd!(self.level, lanes()), self.threads, self.limits);
+        let threads = self.threads.min(layout.columns * layout.tiers);
+        Needs {
+            layout,
+            threads,
+            board_bytes: layout.bytes(threads) + Seams::bytes_needed(&layout),
+            age_bytes: AGE_PLANES as u64 * layout.plane_bytes(),
+            past_bytes: COPIES as u64 * layout.plane_bytes(),
+            stride: layout.depth() as u64,
+        }
+    }
+
     pub fn start(self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
         self.start_compiled(grid, CompiledRule::of(rule), budget)
     }
@@ -71,6 +90,15 @@ impl CpuConfig {
     pub fn start_compiled(self, grid: Grid, compiled: CompiledRule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
         with_simd!(self.level, CpuEngine::start(self, grid, compiled, budget))
     }
+}
+
+pub(crate) struct Needs {
+    layout: Layout,
+    threads: usize,
+    pub board_bytes: u64,
+    pub age_bytes: u64,
+    pub past_bytes: u64,
+    pub stride: u64,
 }
 
 struct CpuEngine<S: Simd> {
@@ -92,9 +120,8 @@ impl<S: Simd> CpuEngine<S> {
         compiled: CompiledRule,
         budget: &mut Budget,
     ) -> Result<Box<dyn Engine>> {
-        let layout = Layout::new(grid, &compiled, S::LANES, config.threads, config.limits);
-        let threads = config.threads.min(layout.columns * layout.tiers);
-        budget.spend_on_board(grid.size, layout.bytes(threads) + Seams::bytes_needed(&layout))?;
+        let Needs { layout, threads, board_bytes, .. } = config.needs(grid, &compiled);
+        budget.spend_on_board(grid.size, board_bytes)?;
         log::debug!("the CPU engine cuts {} into {layout:?}", grid.size);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|cause| {
@@ -256,7 +283,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
         }
         let shades =
             Shades { shading: Shading::new(self.compiled.states, has_ages || has_past), planes: &planes, unit };
-        let frame = self.pool.install(|| frame::frame(&self.tiles, view, &shades, &mut self.shared_rows, spare));
+        let frame = self.pool.install(|| frame(&self.tiles, view, &shades, &mut self.shared_rows, spare));
         Ok(PendingFrame::Ready(frame))
     }
 

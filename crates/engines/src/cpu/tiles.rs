@@ -12,7 +12,7 @@ use teem_core::board::{Rect, bit_range};
 use teem_core::error::Result;
 
 /// Takes consecutive rows of a scan.
-pub(super) trait RowSink: Send {
+pub(crate) trait RowSink: Send {
     /// `planes` holds the row's cells from column `x` on, a multiple of 64, for each plane in turn.
     fn take_row(&mut self, x: i64, y: i64, planes: &[u64]);
 
@@ -22,7 +22,7 @@ pub(super) trait RowSink: Send {
 
 /// A bit of each cell that can be scanned.
 #[derive(Clone, Copy)]
-pub(super) enum Plane {
+pub(crate) enum Plane {
     Cells(usize),
     Age(usize),
     /// One of the copies of the first plane.

@@ -133,6 +133,25 @@ impl HashLife {
         result
     }
 
+    /// How many blocks of 64 by 64 cells differ between the draft and the tree.
+    pub fn blocks_changed_in_draft(&mut self) -> u64 {
+        fn count(store: &Store, one: Id, other: Id, level: u32) -> u64 {
+            if one == other || level == LEAF_LEVEL + 1 {
+                return u64::from(one != other);
+            }
+            store
+                .children(one)
+                .into_iter()
+                .zip(store.children(other))
+                .map(|(one, other)| count(store, one, other, level - 1))
+                .sum()
+        }
+        let level = self.tree.level.max(self.draft.1);
+        self.tree.grow_to(level);
+        self.on_draft(|hashlife| hashlife.tree.grow_to(level));
+        count(&self.tree.store, self.tree.root, self.draft.0, level)
+    }
+
     /// Makes the draft the cells.
     pub fn accept_draft(&mut self) {
         self.swap_draft();

@@ -79,6 +79,11 @@ impl Ages {
         tree.nodes(Rect::PLANE, LEAF_LEVEL).nth(self.most_leaves).is_none()
     }
 
+    /// Whether a pattern that takes so many sleeping tiles surely has too many leaves. A leaf can keep nine in being.
+    pub fn could_not_follow(&self, tiles: usize) -> bool {
+        tiles / 9 > self.most_leaves
+    }
+
     pub fn add_to(&self, view: View, tallies: &mut [Tally]) {
         let visible = view.cells();
         for (&(x, y), (_, ages)) in

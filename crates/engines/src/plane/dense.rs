@@ -20,10 +20,16 @@ enum Task {
     /// Copies a band of the plane to the packed board.
     Load(Rect, Shift),
     Advance(u64),
-    /// Has HashLife advance the draft, from which the core has been cleared.
-    StepTheRest,
+
     /// Copies a band of the plane back, into the draft.
     Store(Rect, Shift),
+}
+
+/// A round that is complete.
+pub(super) struct Finished {
+    pub generations: u64,
+    /// Of 64 by 64 cells.
+    pub changed_blocks: u64,
 }
 
 struct PackedBoard {
@@ -90,10 +96,6 @@ impl Dense {
         }
         self.tasks.push_back(Task::Advance(round.generations));
         hashlife.start_draft();
-        if let Some(core) = round.core() {
-            hashlife.on_draft(|hashlife| hashlife.tree.clear(core));
-            self.tasks.push_back(Task::StepTheRest);
-        }
         for piece in &pieces {
             self.tasks.extend(piece.kept.bands().map(|band| Task::Store(band, shift(piece))));
         }
@@ -101,10 +103,15 @@ impl Dense {
         Ok(())
     }
 
-    /// Returns the round's generations once it is complete, or 0 at the deadline. A failure abandons it.
-    pub fn go_on(&mut self, hashlife: &mut HashLife, rule: &Rule, deadline: Option<Instant>) -> Result<u64> {
+    /// Returns `None` at the deadline. A failure abandons it.
+    pub fn go_on(
+        &mut self,
+        hashlife: &mut HashLife,
+        rule: &Rule,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Finished>> {
         while let Some(task) = self.tasks.pop_front() {
-            match self.work_on(task, hashlife, rule, deadline) {
+            match self.work_on(task, hashlife, rule) {
                 Ok(rest) => rest.into_iter().for_each(|rest| self.tasks.push_front(rest)),
                 Err(error) => {
                     self.abandon_round(hashlife);
@@ -112,21 +119,16 @@ impl Dense {
                 }
             }
             if !self.tasks.is_empty() && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(0);
+                return Ok(None);
             }
         }
+        let changed_blocks = hashlife.blocks_changed_in_draft();
         hashlife.accept_draft();
-        Ok(self.generations)
+        Ok(Some(Finished { generations: self.generations, changed_blocks }))
     }
 
     /// Returns what is left of the task.
-    fn work_on(
-        &mut self,
-        task: Task,
-        hashlife: &mut HashLife,
-        rule: &Rule,
-        deadline: Option<Instant>,
-    ) -> Result<Option<Task>> {
+    fn work_on(&mut self, task: Task, hashlife: &mut HashLife, rule: &Rule) -> Result<Option<Task>> {
         let PackedBoard { engine, pace, .. } = self.board.as_mut().expect("a round has a board");
         let moved =
             |planes: Vec<Bitmap>, dx, dy| planes.into_iter().map(|plane| plane.moved(dx, dy)).collect::<Vec<_>>();
@@ -139,10 +141,6 @@ impl Dense {
                 let done =
                     pace.run(engine.stride(), generations, |some| engine.advance(some, Aging::Skip).map(|()| some))?;
                 Ok((done < generations).then_some(Task::Advance(generations - done)))
-            }
-            Task::StepTheRest => {
-                let is_done = hashlife.on_draft(|hashlife| hashlife.step(self.generations.ilog2(), deadline))?;
-                Ok((!is_done).then_some(Task::StepTheRest))
             }
             Task::Store(band, (dx, dy)) => {
                 let planes = moved(engine.read(band.moved(-dx, -dy))?, dx, dy);

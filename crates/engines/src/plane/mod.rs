@@ -1,27 +1,39 @@
-//! The infinite plane. Its cells live in a tree, which HashLife steps in place; for chaos, `dense`
-//! lends them to a bounded engine. `schedule` chooses between the two. Golly's tubes are kept in the
-//! same way, but run only packed, since HashLife knows nothing of edges.
+//! The infinite plane. Its cells live in a tree, and there are three ways to step them.
+//!
+//! - HashLife steps the tree in place, and suits regular patterns.
+//! - Sleeping tiles suit whatever is partly quiet. They are `resident`: the tree falls behind until someone reads it.
+//! - A pattern that is busy all over is lent to a `dense` bounded engine, a round at a time. So is any pattern, if the
+//!   user names the GPU or the reference.
+//!
+//! `costs` chooses between the last two, and `schedule` between those and HashLife. Golly's tubes are kept in the same
+//! way, but HashLife knows nothing of edges.
 
 mod ages;
+mod costs;
 mod dense;
+mod resident;
 mod round;
 mod schedule;
+mod stepping;
 #[cfg(test)]
 mod tests;
 
 use super::board::{Board, Storage};
+use super::cpu::CpuConfig;
 use super::hashlife::HashLife;
-use super::simd::SimdLevel;
+use super::sleep::{Awake, Crew, SleepConfig};
 use super::world::{Edit, SLICE, World};
 use super::{Aging, Engine, EngineKind};
 use ages::Ages;
+use costs::Activity;
 use dense::Dense;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use round::Round;
+use resident::Resident;
 use schedule::Schedule;
-use std::time::{Duration, Instant};
-use teem_core::board::{Bitmap, Content, EMPTY, Extent, Frame, Grid, Rect, Shading, Soup, Store, Tree, View};
+use std::sync::Arc;
+use std::time::Duration;
+use teem_core::board::{Bitmap, Content, EMPTY, Frame, Grid, Rect, Shading, Soup, Store, Tree, View};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
 use teem_core::rule::Rule;
@@ -42,9 +54,17 @@ pub trait EngineSource: Send {
 pub struct Plane {
     hashlife: HashLife,
     dense: Dense,
+    resident: Option<Resident>,
+    crew: Arc<Crew>,
+    config: SleepConfig,
+    /// What is known of the pattern from stepping it cell by cell. An edit or HashLife makes that void.
+    activity: Option<Activity>,
+    /// The tiles that the pattern needed when they last ran out of memory or reach.
+    too_many_tiles: u64,
+    /// Those made on packed boards since the last edit.
+    packed_generations: u64,
     schedule: Schedule,
     asked: EngineKind,
-    level: SimdLevel,
     rule: Rule,
     grid: Grid,
     ages: Option<Ages>,
@@ -52,10 +72,11 @@ pub struct Plane {
     exponent: u32,
     time_in_hashlife: Duration,
     time_in_rounds: Duration,
-    /// The seconds that the round under way was guessed to need, if the schedule has asked for it, and has had so far.
-    round_guess: Option<f64>,
-    round_time: Duration,
-    /// The store's size beyond which garbage from packed rounds is collected.
+    time_in_tiles: Duration,
+    /// The time spent cell by cell that the schedule has not yet heard of, and what each generation was guessed to need.
+    unreported: Duration,
+    guessed_cost: f64,
+    /// The store's size beyond which the garbage from tiles and packed rounds is collected.
     tolerated_bytes: u64,
 }
 
@@ -64,154 +85,61 @@ const LEAST_TOLERATED_BYTES: u64 = 64 << 20;
 /// HashLife's base case makes up to 2^4 generations at once.
 const FIRST_EXPONENT: u32 = 4;
 
-/// The same rectangle, if a round's margins about it would still have 64-bit positions.
-fn within_reach(extent: &Extent) -> Option<Rect> {
-    extent.near().filter(|&rect| Rect::PLANE.grown(-1 << 32).encloses(rect))
-}
-
 impl Plane {
-    pub fn new(grid: Grid, rule: &Rule, engines: Box<dyn EngineSource>, memory: Option<u64>, level: SimdLevel) -> Self {
+    pub fn new(
+        grid: Grid,
+        rule: &Rule,
+        engines: Box<dyn EngineSource>,
+        memory: Option<u64>,
+        config: SleepConfig,
+    ) -> Self {
         // The rest of the machine needs some memory too.
         let available = teem_core::platform::memory::available() / 8 * 7;
         Self {
-            hashlife: HashLife::new(Tree::default(), rule, level, memory.unwrap_or(available).min(available)),
+            hashlife: HashLife::new(
+                Tree::default(),
+                rule,
+                config.cpu.level,
+                memory.unwrap_or(available).min(available),
+            ),
             asked: engines.asked_for(),
             dense: Dense::new(grid, engines),
+            resident: None,
+            crew: Arc::new(Crew::new(config.cpu.level, config.cpu.threads)),
+            config,
+            activity: None,
+            too_many_tiles: u64::MAX,
+            packed_generations: 0,
             schedule: Schedule::default(),
-            level,
             rule: rule.clone(),
             grid,
             ages: None,
             exponent: FIRST_EXPONENT,
             time_in_hashlife: Duration::ZERO,
             time_in_rounds: Duration::ZERO,
-            round_guess: None,
-            round_time: Duration::ZERO,
+            time_in_tiles: Duration::ZERO,
+            unreported: Duration::ZERO,
+            guessed_cost: 0.0,
             tolerated_bytes: LEAST_TOLERATED_BYTES,
         }
     }
 
-    /// Taking the lowest bit first makes the steps double, and keeps them in phase with earlier ones.
-    fn hash(&mut self, most: &BigUint, time: Duration) -> Result<BigUint> {
-        let started = Instant::now();
-        let mut done = BigUint::ZERO;
-        while done < *most && (done.bits() == 0 || started.elapsed() < time) {
-            let exponent = self.exponent.min((most - &done).trailing_zeros().unwrap_or(0) as u32);
-            match self.hashlife.step(exponent, Some(started + time)) {
-                Ok(true) => {
-                    done += BigUint::from(1u8) << exponent;
-                    self.exponent = self.exponent.max(exponent + 1);
-                }
-                Ok(false) => break,
-                Err(_) if self.hashlife.lent_bytes > 0 => self.dense.release(&mut self.hashlife),
-                // A shorter step needs less memory.
-                Err(_) if exponent > 0 => self.exponent = exponent / 2,
-                Err(_) if done.bits() > 0 => break,
-                Err(error) => return Err(error),
-            }
+    /// Whether the next generation is to be a single one whose ages are followed.
+    fn follows_ages(&mut self) -> bool {
+        let Some(ages) = &self.ages else { return false };
+        // Bringing the tree up to date takes long, just where it would turn out too large.
+        if self.resident.as_ref().is_some_and(|resident| ages.could_not_follow(resident.tiles.count())) {
+            return false;
         }
-        self.time_in_hashlife += started.elapsed();
-        Ok(done)
-    }
-
-    /// Starts a round in a job of `most` generations, and goes on with it.
-    fn run_packed(&mut self, round: &Round, most: u64, deadline: Option<Instant>) -> Result<BigUint> {
-        let started = Instant::now();
-        let used = self.hashlife.tree.store.size_in_bytes();
-        if used > self.tolerated_bytes.min(self.hashlife.bytes_left()) {
-            self.hashlife.tidy(0)?;
-            self.tolerated_bytes = LEAST_TOLERATED_BYTES.max(4 * self.hashlife.tree.store.size_in_bytes());
-        }
-        self.dense.start_round(round, most, &mut self.hashlife, &self.rule)?;
-        self.round_time = started.elapsed();
-        self.go_on_with_round(deadline)
-    }
-
-    fn go_on_with_round(&mut self, deadline: Option<Instant>) -> Result<BigUint> {
-        let started = Instant::now();
-        let done = self.dense.go_on(&mut self.hashlife, &self.rule, deadline)?;
-        self.round_time += started.elapsed();
-        if done > 0 {
-            self.time_in_rounds += self.round_time;
-            if let Some(guess) = self.round_guess.take() {
-                self.schedule.note_round(self.round_time.as_secs_f64(), guess);
-            }
-        }
-        Ok(done.into())
-    }
-
-    /// Runs all the cells on a packed board, wherever they are.
-    fn pack_all(&mut self, most: u64) -> Result<BigUint> {
-        self.round_guess = None;
-        let Some(extent) = self.hashlife.tree.extent() else { return Ok(most.into()) };
-        if let Some(bounds) = within_reach(&extent) {
-            return self.run_packed(&self.whole_round(bounds, most), most, Some(Instant::now() + SLICE));
-        }
-        // A pause would show the cells in the wrong place.
-        let (x, y) = self.hashlife.tree.move_to_origin_along(self.grid.endless_axes());
-        let bounds = self.hashlife.tree.extent().unwrap_or_default().clamped();
-        let done = self.run_packed(&self.whole_round(bounds, most), most, None);
-        self.hashlife.tree.translate(&x, &y);
-        done
-    }
-
-    fn whole_round(&self, bounds: Rect, most: u64) -> Round {
-        // Listing more would take much memory.
-        const MOST_BLOCKS_IN_A_TUBE: u64 = 1 << 21;
+        self.tree();
         let tree = &self.hashlife.tree;
-        let round = Round::new(bounds, most, false, self.rule.range());
-        let is_near = Rect::PLANE.grown(-1 << 32).encloses(bounds);
-        if self.grid.is_plane() || !is_near || tree.occupied_blocks() > MOST_BLOCKS_IN_A_TUBE {
-            return round;
+        let Some(ages) = self.ages.as_mut().filter(|ages| ages.are_exact() || ages.could_follow(tree)) else {
+            return false;
+        };
+        if ages.are_lost() {
+            ages.follow(tree, false);
         }
-        round.without_gaps(tree, self.grid)
-    }
-
-    /// The cheaper of a round over all the cells and one over their core, if they are near enough.
-    fn best_round(&mut self, most: u64) -> Option<Round> {
-        let bounds = within_reach(&self.hashlife.tree.extent()?)?;
-        let core = round::core_of(&mut self.hashlife.tree, bounds);
-        let range = self.rule.range();
-        let rounds = [Round::new(bounds, most, false, range), Round::new(core, most, true, range)];
-        rounds.into_iter().min_by(|a, b| a.guessed_cost().total_cmp(&b.guessed_cost()))
-    }
-
-    fn advance_automatically(&mut self, most: &BigUint) -> Result<BigUint> {
-        if self.schedule.needs_a_forecast() {
-            let job = most.to_u64().unwrap_or(u64::MAX);
-            let round = self.best_round(job);
-            let guess = round.as_ref().map_or(f64::INFINITY, Round::guessed_cost);
-            let generations = round.as_ref().map_or(1, |round| round.generations);
-            self.schedule.forecast(guess, generations, most.to_f64().unwrap_or(f64::MAX));
-            if !self.schedule.is_hashing() {
-                self.round_guess = Some(guess * generations as f64);
-                match round.map(|round| self.run_packed(&round, job, Some(Instant::now() + SLICE))) {
-                    Some(Ok(done)) => return Ok(done),
-                    _ => self.do_without_packed_boards(),
-                }
-            }
-        }
-        let started = Instant::now();
-        let done = self.hash(most, Duration::from_secs_f64(self.schedule.credit().clamp(0.0, SLICE.as_secs_f64())))?;
-        self.schedule.note_hashing(started.elapsed().as_secs_f64(), done.to_f64().unwrap_or(f64::MAX));
-        Ok(done)
-    }
-
-    fn do_without_packed_boards(&mut self) {
-        log::debug!("no packed board can hold the pattern, so HashLife goes on");
-        self.dense.release(&mut self.hashlife);
-        self.schedule.hash_only();
-    }
-
-    fn resume_round(&mut self) -> Result<BigUint> {
-        match self.go_on_with_round(Some(Instant::now() + SLICE)) {
-            // Only `auto` guesses, and it can always turn to HashLife.
-            Err(_) if self.round_guess.is_some() => {
-                self.do_without_packed_boards();
-                Ok(BigUint::ZERO)
-            }
-            done => done,
-        }
+        true
     }
 
     fn change_tree(&mut self, change: impl FnOnce(&mut Tree)) -> Result<()> {
@@ -223,6 +151,7 @@ impl Plane {
 
     /// If `change` fails, the cells are as they were.
     fn change_within_memory(&mut self, change: impl FnOnce(&mut HashLife) -> Result<()>) -> Result<()> {
+        self.start_afresh();
         self.dense.abandon_round(&mut self.hashlife);
         self.hashlife.tidy(u64::MAX)?;
         self.hashlife.start_draft();
@@ -244,6 +173,7 @@ impl Plane {
         if soup.threshold() == 0 {
             return self.change_tree(|tree| tree.clear(rect));
         }
+        self.start_afresh();
         self.dense.release(&mut self.hashlife);
         // A leaf of 1,024 cells takes some 200 bytes with its share of nodes. A thin soup has many that are part full.
         let least = rect.area() / 5;
@@ -280,19 +210,19 @@ impl Plane {
 
 impl World for Plane {
     fn kind(&self) -> EngineKind {
+        let cell_by_cell = self.time_in_rounds + self.time_in_tiles;
         match &self.dense.last_used {
             _ if self.asked != EngineKind::Auto => self.asked,
-            Some((kind, _)) if self.time_in_rounds > self.time_in_hashlife => *kind,
-            _ if !self.grid.is_plane() => EngineKind::Cpu,
-            _ => EngineKind::Hashlife,
+            _ if self.grid.is_plane() && self.time_in_hashlife >= cell_by_cell => EngineKind::Hashlife,
+            Some((kind, _)) if self.time_in_rounds > self.time_in_tiles => *kind,
+            _ => EngineKind::Cpu,
         }
     }
 
     fn device(&self) -> String {
         match (self.kind(), &self.dense.last_used) {
-            (EngineKind::Hashlife, _) | (_, None) => {
-                super::cpu::CpuConfig { level: self.level, ..super::cpu::CpuConfig::new(Some(1)) }.describe()
-            }
+            (EngineKind::Hashlife, _) => CpuConfig { threads: 1, ..self.config.cpu }.describe(),
+            (EngineKind::Cpu, _) | (_, None) => self.config.cpu.describe(),
             (_, Some((_, device))) => device.clone(),
         }
     }
@@ -303,6 +233,7 @@ impl World for Plane {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        self.start_afresh();
         self.hashlife.set_rule(rule);
         self.dense.release(&mut self.hashlife);
         self.rule = rule.clone();
@@ -311,23 +242,29 @@ impl World for Plane {
     }
 
     fn advance_some(&mut self, most: &BigUint, aging: Aging, odd: bool) -> Result<BigUint> {
+        if self.rule.alternates() && self.resident.as_ref().is_some_and(|resident| resident.tiles.is_odd() != odd) {
+            self.leave_tiles();
+        }
         self.hashlife.odd = odd;
-        let tree = &self.hashlife.tree;
-        let follows =
-            aging == Aging::Track && self.ages.as_ref().is_some_and(|ages| ages.are_exact() || ages.could_follow(tree));
-        self.ages.iter_mut().filter(|ages| follows && ages.are_lost()).for_each(|ages| ages.follow(tree, false));
+        let follows = aging == Aging::Track && self.follows_ages();
         let most = if follows { &BigUint::from(1u8) } else { most };
+        let job = most.to_u64().unwrap_or(u64::MAX);
         let can_hash = self.grid.is_plane() && HashLife::can_run(&self.rule);
-        if self.dense.paused_round().is_some_and(|generations| BigUint::from(generations) > *most) {
+        if self.dense.paused_round().is_some_and(|generations| generations > job) {
             self.dense.abandon_round(&mut self.hashlife);
         }
         let done = match self.asked {
-            _ if self.dense.paused_round().is_some() => self.resume_round(),
+            _ if self.resident.is_none() && self.hashlife.tree.root == EMPTY => Ok(most.clone()),
             EngineKind::Auto if can_hash && !follows => self.advance_automatically(most),
-            EngineKind::Auto | EngineKind::Hashlife if can_hash => self.hash(most, SLICE),
-            _ if self.hashlife.tree.root == EMPTY => Ok(most.clone()),
-            _ => self.pack_all(most.to_u64().unwrap_or(u64::MAX)),
+            EngineKind::Auto | EngineKind::Hashlife if can_hash => {
+                self.dense.abandon_round(&mut self.hashlife);
+                self.hash(most, SLICE)
+            }
+            _ => self.advance_without_hashlife(job).map(BigUint::from),
         }?;
+        if follows {
+            self.tree();
+        }
         match &mut self.ages {
             Some(ages) if done.bits() > 0 && follows => ages.follow(&self.hashlife.tree, true),
             Some(ages) if done.bits() > 0 => ages.lose_track(),
@@ -340,6 +277,9 @@ impl World for Plane {
         // Ages may always have this much, which comes out of what any job takes beside its board.
         const LEAST_ALLOWANCE: u64 = 32 << 20;
         let allowance = allowance.map(|bytes| bytes.min(self.hashlife.most_bytes / 8).max(LEAST_ALLOWANCE));
+        if allowance.is_some() && self.ages.is_none() {
+            self.tree();
+        }
         self.ages = allowance.map(|bytes| self.ages.take().unwrap_or_else(|| Ages::of(&self.hashlife.tree, bytes)));
         Ok(self.ages.is_some())
     }
@@ -347,6 +287,9 @@ impl World for Plane {
     fn load(&mut self, content: &Content) -> Result<()> {
         // The remembered futures are kept, since they do not depend on the pattern.
         let ages = self.ages.take();
+        if self.resident.take().is_some() {
+            self.hashlife.lent_bytes = 0;
+        }
         self.dense.abandon_round(&mut self.hashlife);
         self.hashlife.tree.root = EMPTY;
         self.hashlife.tree.shrink();
@@ -370,12 +313,26 @@ impl World for Plane {
         }
     }
 
+    fn awake(&mut self, view: Option<View>) -> Option<Awake> {
+        self.resident.as_mut().filter(|resident| resident.is_loaded()).map(|resident| resident.tiles.show_awake(view))
+    }
+
     fn board(&mut self) -> Board<'_> {
-        Board { grid: self.grid, planes: self.rule.planes(), storage: Storage::Tree(&mut self.hashlife.tree) }
+        Board { grid: self.grid, planes: self.rule.planes(), storage: Storage::Tree(self.tree()) }
+    }
+
+    fn population(&mut self) -> Result<BigUint> {
+        match self.resident.as_mut().filter(|resident| resident.is_ahead()) {
+            Some(resident) => Ok(resident.tiles.population().into()),
+            None => self.board().population(),
+        }
     }
 
     fn frame(&mut self, view: View) -> Result<Frame> {
-        let mut tallies = self.hashlife.tree.tallies(view);
+        let mut tallies = match self.resident.as_ref().filter(|resident| resident.is_ahead()) {
+            Some(resident) => resident.tiles.tallies(view),
+            None => self.hashlife.tree.tallies(view),
+        };
         let ages = self.ages.as_ref().filter(|ages| ages.are_exact());
         ages.iter().for_each(|ages| ages.add_to(view, &mut tallies));
         Ok(Frame::new(view, &tallies, Shading::new(self.rule.states(), ages.is_some())))

@@ -13,9 +13,11 @@ mod lens;
 #[cfg(test)]
 mod tests;
 
+use crate::sleep::Awake;
 use crate::{Aging, Engine, EngineKind, PendingFrame};
 use journal::{ERA, Event, Journal};
 use lens::Lens;
+use std::time::Instant;
 use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey, Tally, View};
 use teem_core::error::Result;
 use teem_core::rule::Rule;
@@ -178,16 +180,35 @@ impl Engine for AgesInView {
         self.engine.set_parity(odd);
     }
 
-    fn advance(&mut self, mut generations: u64, aging: Aging) -> Result<()> {
-        while generations > 0 {
+    fn advance(&mut self, generations: u64, aging: Aging) -> Result<()> {
+        self.advance_until(generations, aging, None).map(drop)
+    }
+
+    fn advance_until(&mut self, generations: u64, aging: Aging, deadline: Option<Instant>) -> Result<u64> {
+        let mut done = 0;
+        while done < generations {
             self.prepare_for_a_step(aging)?;
-            let part = if aging == Aging::Track { generations.min(ERA) } else { generations };
-            self.engine.advance(part, Aging::Skip)?;
+            let most = if aging == Aging::Track { (generations - done).min(ERA) } else { generations - done };
+            let part = self.engine.advance_until(most, Aging::Skip, deadline)?;
+            if part == 0 {
+                break;
+            }
             self.record(Event::Step { generations: part, odd: self.odd });
             self.odd ^= part % 2 == 1;
-            generations -= part;
+            done += part;
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
         }
-        Ok(())
+        Ok(done)
+    }
+
+    fn awake(&mut self, view: Option<View>) -> Option<Awake> {
+        self.engine.awake(view)
+    }
+
+    fn extra_bytes(&self) -> u64 {
+        self.engine.extra_bytes()
     }
 
     fn age_bytes(&self) -> u64 {

@@ -57,7 +57,9 @@ fn describe_activity(status: &Status) -> String {
     } else if status.travelling {
         "On the way (Esc stops)".into()
     } else if status.running {
-        format!("{}/s", status.facts.grid.describe_rate(status.generations_a_second))
+        let rate = status.facts.grid.describe_rate(status.generations_a_second);
+        let share = status.awake.as_ref().map(|awake| format!(", {:.1}% awake", 100.0 * awake.share));
+        format!("{rate}/s{}", share.unwrap_or_default())
     } else {
         "Paused".into()
     }

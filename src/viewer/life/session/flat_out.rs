@@ -29,7 +29,7 @@ pub fn time_flat_out(start: &Snapshot, resources: &Resources, view: View, durati
     drop(plain);
 
     let link = spawn(start.clone(), resources.clone(), || ());
-    link.look_at(view, None);
+    link.look_at(view, None, false);
     link.send(Command::Ages(true));
     link.send(Command::Speed(f64::INFINITY));
     while !link.is_settled() {

@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use teem_core::board::{Frame, Rect, View};
+use teem_engines::sleep::Awake;
 use teem_formats::Pattern;
 use teem_pictures::{Camera, Palette};
 
@@ -77,6 +78,8 @@ pub struct WantedView {
     pub view: View,
     /// The extent that it is centred on, if it follows the pattern.
     pub following: Option<Rect>,
+    /// Whether it wants to know which tiles are awake, too.
+    pub lists_awake_tiles: bool,
 }
 
 pub enum Event {
@@ -124,6 +127,8 @@ pub struct Status {
     pub travelling: bool,
     pub generations_a_second: f64,
     pub engine: String,
+    /// While the board is in sleeping tiles.
+    pub awake: Option<Arc<Awake>>,
     pub outcome: Option<Outcome>,
     pub can_undo: bool,
     pub can_redo: bool,
@@ -200,6 +205,7 @@ impl Link {
             travelling: false,
             generations_a_second: 0.0,
             engine: String::new(),
+            awake: None,
             outcome: None,
             can_undo: false,
             can_redo: false,
@@ -239,8 +245,8 @@ impl Link {
     }
 
     /// Asks for frames of `view`. If it is `following` some cells, it moves along with them.
-    pub fn look_at(&self, view: View, following: Option<Rect>) {
-        let wanted = WantedView { view, following };
+    pub fn look_at(&self, view: View, following: Option<Rect>, lists_awake_tiles: bool) {
+        let wanted = WantedView { view, following, lists_awake_tiles };
         let before = std::mem::replace(&mut *self.shared.view(), wanted);
         if wanted != before {
             self.send(Command::Look);

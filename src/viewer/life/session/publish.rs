@@ -5,6 +5,7 @@ use super::courier::Parcel;
 use super::history::Cause;
 use super::link::{Status, WantedView};
 use super::state::{EngineLabel, Session};
+use std::sync::Arc;
 use std::time::Instant;
 use teem_core::board::{Rect, View};
 use teem_core::error::Result;
@@ -20,7 +21,7 @@ impl Session {
     pub fn begin_publishing(&mut self, travelling: bool) -> Result<()> {
         self.courier.finish()?;
         let started = Instant::now();
-        let WantedView { mut view, following } = *self.shared.view();
+        let WantedView { mut view, following, lists_awake_tiles } = *self.shared.view();
         let is_endless = self.simulation.facts().grid.is_endless();
         let extent = if is_endless { self.simulation.board().extent()?.map(|extent| extent.clamped()) } else { None };
         if let Some((before, now)) = following.zip(extent) {
@@ -37,6 +38,7 @@ impl Session {
             travelling,
             generations_a_second: if self.running { self.pace.measured_speed * self.stride_as_f64() } else { 0.0 },
             engine: self.engine_label.text.clone(),
+            awake: self.simulation.awake(lists_awake_tiles.then_some(view)).map(Arc::new),
             outcome: self.watch.outcome(&self.history.present),
             can_undo: !self.history.undo.is_empty(),
             can_redo: !self.history.redo.is_empty(),

@@ -187,3 +187,19 @@ fn the_end_of_a_run_is_announced_exactly_whatever_the_step() {
         assert!(link.status().outcome.is_none() && link.status().has_unsaved_drawing);
     }
 }
+
+#[test]
+fn the_status_tells_which_tiles_are_awake() {
+    let glider = Setup::new().size(Size::square(1000)).pattern(Pattern::builtin("glider").unwrap());
+    let (mut session, link) = session(glider);
+    session.must(Command::Ages(false));
+    session.simulation.advance(1200).unwrap();
+    for shift in [0, 5] {
+        link.look_at(View { blocks: Rect::new(-500, -500, 1000, 1000).blocks(shift, shift), shift }, None, true);
+        session.publish(false).unwrap();
+        let awake = link.status().awake.clone().unwrap();
+        let is_shown = |&(x, y): &(i64, i64)| awake.parts.iter().any(|part| part.contains(x, y));
+        assert!(session.live_cells().iter().all(is_shown) && awake.parts.len() <= 2, "{awake:?}");
+        assert!(awake.share > 0.0 && awake.share < 0.01);
+    }
+}
