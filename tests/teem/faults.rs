@@ -102,9 +102,9 @@ pub fn leave_room(child: &Child, megabytes: u64) {
 #[test]
 fn an_allocation_that_fails_in_mid_run_stops_it_on_a_whole_generation() {
     let sandbox = Sandbox::new();
-    sandbox.write("far.lif", "#Life 1.06\n0 0\n1 0\n2 0\n2 1\n1 2\n8000 8000\n8001 8000\n8000 8001\n8001 8001\n");
+    sandbox.write("far.lif", "#Life 1.06\n0 0\n1 0\n2 0\n2 1\n1 2\n2000 2000\n2001 2000\n2000 2001\n2001 2001\n");
     // The driver may be compiling at that moment, and crashes if it cannot finish.
-    let job = "run far.lif -g 1e9 --engine gpu --series rows.csv --every 1024 -o last.mc --json";
+    let job = "run far.lif -g 1e9 --engine gpu --series rows.csv --every 64 -o last.mc --json";
     let mut child = sandbox.command(job).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let rows = || std::fs::read_to_string(sandbox.path("rows.csv")).unwrap_or_default();
     wait_until(&mut child, || rows().lines().count() > 2);

@@ -9,11 +9,14 @@ use teem_collatz::{Progress, Viewport};
 
 const SIZE: [u32; 2] = [480, 320];
 
+const RECEIPT: &str = include_str!("../../../shaders/receipt.wgsl");
+
 /// Reports what the fragment shader's own functions give for each pixel.
 const PROBE: &str = "
         @group(0) @binding(1) var<storage, read_write> probed: array<vec4f>;
         @compute @workgroup_size(8, 8)
         fn probe(@builtin(global_invocation_id) id: vec3u) {
+            sign_receipt(id);
             let pixel = vec2f(id.xy) + 0.5;
             probed[id.y * 480u + id.x] = vec4f(colour_at(pixel) * 255.0, escape(point_at(pixel)).x);
         }";
@@ -24,7 +27,7 @@ fn plate(center: [f64; 2], width: f64) -> Plate {
 }
 
 fn probe(gpu: &Gpu, plate: &Plate) -> Vec<[f32; 4]> {
-    let pipeline = gpu.pipeline(format!("{SOURCE}{PROBE}"), "probe").unwrap();
+    let pipeline = gpu.pipeline(format!("{SOURCE}{RECEIPT}{PROBE}"), "probe").unwrap();
     let view = gpu.upload("view", bytemuck::bytes_of(&plate.uniforms()), wgpu::BufferUsages::UNIFORM);
     let view = view.unwrap();
     let probed = gpu.storage("probed", u64::from(SIZE[0] * SIZE[1]) * 16).unwrap();
