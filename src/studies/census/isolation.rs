@@ -218,13 +218,7 @@ impl Kernel<Wide> for Rows<'_> {
             add_three(Wide, west, centre, east)
         };
         let mut above = [sum([0; 2]), sum(self.live[self.rows.start])];
-        let mut was_empty = false;
         for top in self.rows.step_by(2) {
-            // Most of the rows of a long run lie between its ash and its gliders.
-            let is_empty = as_number(Wide.or(self.live[top + 1], self.live[top + 2])) == 0;
-            if std::mem::replace(&mut was_empty, is_empty) && is_empty {
-                continue;
-            }
             let below = [sum(self.live[top + 1]), sum(self.live[top + 2])];
             let pair = [self.live[top], self.live[top + 1]];
             let next = circuit.next_pair(Wide, [above[0], above[1], below[0], below[1]], pair);
