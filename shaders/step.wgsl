@@ -1,12 +1,14 @@
-// Advances a whole texture, halo included, by DEPTH generations in one trip to memory.
+// Advances cells by DEPTH generations in one trip to memory.
 //
-// A thread walks down a strip of rows, TEXELS texels wide, two rows at a time. Each generation is a
+// A thread walks down some rows, TEXELS texels wide, two rows at a time. Each generation is a
 // stage that lags one row behind the one before it, and keeps what it needs in registers.
 //
-// There are two ways to get the cells to a thread's left and right, and a file for each. That file has the entry
-// point, and defines HELD, `load_row`, `sum_row` and `board_columns`.
+// There are two ways to get the cells to a thread's left and right, and a file for each. That file defines HELD,
+// `load_row`, `sum_row` and `board_columns`. There are also two ways to share out the rows: a whole texture in strips,
+// or only the patches that are awake. That file defines `finish_texel`.
 
-// #import step_ring.wgsl or step_lanes.wgsl
+// #import ring.wgsl or step_lanes.wgsl
+// #import strips.wgsl or step_patches.wgsl
 // #import tile.wgsl
 // #import generated/circuit.wgsl
 
@@ -17,18 +19,6 @@ const WORKGROUP = 64; // #set
 const PAIRS = 1; // #set
 
 const DEAD_EDGES = false; // #set
-
-// How the texture is shared among threads. Mirrors Strips in src/engine/gpu/kernel.rs.
-struct Strips {
-    // The rows in a strip: an even number.
-    rows: u32,
-    // The threads side by side in a strip.
-    across: u32,
-    // The threads that all the strips need. Each has a "slot", numbered in reading order.
-    slots: u32,
-}
-
-@group(0) @binding(4) var<uniform> strips: Strips;
 
 // A thread's part of a row.
 alias Row = array<Texel, HELD>;
@@ -85,27 +75,32 @@ fn advance(above: Stage, below: Stage, rows: Rows, is_second: bool) -> Rows {
 
 // What lies beyond the texture does not matter: it cannot cross the halo in time.
 fn load_texel(x: i32, y: i32) -> Texel {
-    let place = clamp(vec2i(x, y), vec2i(0), tile.size - 1);
+    return load_planes(source, clamp(vec2i(x, y), vec2i(0), tile.size - 1));
+}
+
+fn load_planes(texture: texture_2d<u32>, place: vec2i) -> Texel {
     var texel: Texel;
     // The texture's first plane holds the dying cells as well as the live ones.
-    texel.planes[LIVE] = textureLoad(source, place, 0);
+    texel.planes[LIVE] = textureLoad(texture, place, 0);
     for (var plane = 1; plane < PLANES; plane++) { // #unroll
-        texel.planes[plane] = textureLoad(source, place + vec2i(0, plane * tile.pitch), 0);
+        texel.planes[plane] = textureLoad(texture, place + vec2i(0, plane * tile.pitch), 0);
         texel.planes[LIVE] &= ~texel.planes[plane];
     }
     return texel;
 }
 
+fn occupied_cells(texel: Texel) -> vec4u {
+    var occupied = texel.planes[LIVE];
+    for (var plane = 1; plane < PLANES; plane++) { // #unroll
+        occupied |= texel.planes[plane];
+    }
+    return occupied;
+}
+
 fn store_texel(x: i32, y: i32, texel: Texel) {
-    if x < tile.size.x && y < tile.size.y {
-        var occupied = texel.planes[LIVE];
-        for (var plane = 1; plane < PLANES; plane++) { // #unroll
-            occupied |= texel.planes[plane];
-        }
-        textureStore(destination, vec2i(x, y), occupied);
-        for (var plane = 1; plane < PLANES; plane++) { // #unroll
-            textureStore(destination, vec2i(x, y + plane * tile.pitch), texel.planes[plane]);
-        }
+    textureStore(destination, vec2i(x, y), occupied_cells(texel));
+    for (var plane = 1; plane < PLANES; plane++) { // #unroll
+        textureStore(destination, vec2i(x, y + plane * tile.pitch), texel.planes[plane]);
     }
 }
 
@@ -135,16 +130,14 @@ fn clip(rows: Rows, y: i32, columns: Mask) -> Rows {
     return clipped;
 }
 
-// Steps one slot, from DEPTH rows above its strip to DEPTH rows below.
-fn walk(slot: u32, stores: bool) {
-    let x = i32(slot % strips.across) * TEXELS;
-    let top = i32(slot / strips.across * strips.rows);
+// Steps an even number of rows from texel (x, top) down, for which it reads DEPTH more rows above and below.
+fn walk(x: i32, top: i32, height: i32, stores: bool) {
     let columns = board_columns(x);
     var stages: array<Stage, DEPTH>;
     var ahead = Rows(load_row(x, top - DEPTH), load_row(x, top - DEPTH + 1));
     // The count is the same for every lane, so the subgroup stays together.
     var offset = -DEPTH;
-    let end = i32(strips.rows) + DEPTH;
+    let end = height + DEPTH;
     loop {
         // With two pairs in a turn, a stage can alternate between two sets of registers, and need not copy them.
         for (var pair = 0; pair < PAIRS; pair++) { // #unroll
@@ -160,10 +153,10 @@ fn walk(slot: u32, stores: bool) {
             }
             if stores && offset >= DEPTH && (pair == 0 || offset < end) {
                 for (var t = 0; t < TEXELS; t++) { // #unroll
-                    store_texel(x + t, y - DEPTH, rows.upper[t]);
+                    finish_texel(x + t, y - DEPTH, rows.upper[t]);
                 }
                 for (var t = 0; t < TEXELS; t++) { // #unroll
-                    store_texel(x + t, y - DEPTH + 1, rows.lower[t]);
+                    finish_texel(x + t, y - DEPTH + 1, rows.lower[t]);
                 }
             }
             offset += 2;

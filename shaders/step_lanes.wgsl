@@ -1,7 +1,7 @@
 // The step kernel for devices with subgroups. A thread gets the cells to its left and right from the next lanes.
 // The first and last lane of a subgroup store nothing: they only feed the others.
 
-// #import step.wgsl
+// #import strips.wgsl
 
 // Whether lanes pass their cells by ballots. A Radeon takes a dozen instructions to shuffle among 64 lanes.
 const BALLOTS = false; // #set
@@ -69,6 +69,6 @@ fn advance_strips(
     let first = (workgroup.x * subgroups + subgroup) * (width - 2u);
     if first < slots {
         let slot = first + lane - 1u;
-        walk(min(slot, slots - 1u), lane != 0u && lane != width - 1u && slot < slots);
+        walk_slot(min(slot, slots - 1u), lane != 0u && lane != width - 1u && slot < slots);
     }
 }

@@ -2,7 +2,6 @@
 
 use super::plane::Race;
 use super::{Contender, SEED, generations_for};
-use crate::engine::choice::Resources;
 use crate::simulation::{Framing, Setup};
 use crate::studies::run::{Goal, Observer, Run};
 use num_bigint::BigUint;
@@ -11,8 +10,6 @@ use std::time::Instant;
 use teem_core::board::{Edges, Grid, Size};
 use teem_core::error::{Error, Result};
 use teem_core::rule::Rule;
-use teem_engines::EngineKind;
-use teem_engines::cpu::CpuConfig;
 use teem_formats::Pattern;
 
 const GENERATIONS: u64 = 100_000;
@@ -50,6 +47,15 @@ impl Work {
         ])
     }
 
+    /// The plane's tiles are on the CPU, and the large boards would take a software driver an hour.
+    pub fn suits(self, contender: &Contender) -> bool {
+        match (self, contender) {
+            (_, Contender::Cpu(_)) | (Self::Soup(_), _) => true,
+            (Self::SoupOnThePlane(..), _) => false,
+            (_, Contender::Gpu(config)) => !config.gpu.adapter.is_software(),
+        }
+    }
+
     pub fn name(self) -> String {
         match self {
             Self::SoupOnThePlane(size, generations) => format!("{size} soup on the plane to {generations}"),
@@ -60,11 +66,12 @@ impl Work {
     }
 
     /// On a torus the time is that of the whole run, from making its board to measuring it.
-    pub fn time(self, threads: Option<usize>, with_bgolly: bool) -> Result<Timing> {
+    pub fn time(self, contender: &Contender, with_bgolly: bool) -> Result<Timing> {
+        let resources = contender.resources(None);
         let (size, pattern) = match self {
             Self::SoupOnThePlane(size, generations) => {
                 let race = Race::soup(size, generations)?;
-                let (seconds, population) = race.run_teem(threads)?;
+                let (seconds, population) = race.run_teem(resources.threads)?;
                 let bgolly_seconds = with_bgolly.then(|| race.run_bgolly(&population)).transpose()?;
                 return Ok(Timing { seconds, bgolly_seconds, dense_seconds: None });
             }
@@ -72,11 +79,10 @@ impl Work {
             Self::Gun(size) => (size, Pattern::builtin("gosper-glider-gun")),
         };
         let is_a_soup = pattern.is_none();
-        let resources = Resources { engine: EngineKind::Cpu, threads, ..Resources::default() };
         let seed = is_a_soup.then_some(SEED);
         let setup = Setup { pattern, size: Some(size), edges: Some(Edges::Wrap), seed, resources, ..Setup::default() };
         let seconds = time_a_run(setup, matches!(self, Self::SoupUntilStable(_)))?;
-        let dense = || Contender::Cpu(CpuConfig::new(threads)).time(Grid::new(size, Edges::Wrap), &Rule::LIFE, None);
+        let dense = || contender.time(Grid::new(size, Edges::Wrap), &Rule::LIFE, None);
         let dense_seconds = is_a_soup.then(dense).transpose()?.map(|seconds| seconds / generations_for(size) as f64);
         Ok(Timing { seconds, bgolly_seconds: None, dense_seconds })
     }

@@ -1,6 +1,6 @@
 //! Which engine runs a job.
 
-use super::gpu::{GpuConfig, tuning};
+use super::gpu::{GpuConfig, SleepPolicy, tuning};
 use crate::gpu::{Adapter, Gpu, unusable_cards};
 use std::sync::{Arc, OnceLock};
 use teem_core::board::Grid;
@@ -29,7 +29,7 @@ pub(crate) struct Resources {
     pub shuns_cards: bool,
     /// Whether the board is for a window. A large one then keeps ages only for the part in view.
     pub is_watched: bool,
-    /// Whether the CPU engine does without sleeping tiles. The plane has its own.
+    /// Whether an engine does without sleeping tiles. The plane has its own.
     pub stays_dense: bool,
 }
 
@@ -224,7 +224,8 @@ impl Resources {
         generations: Option<f64>,
     ) -> Result<(Box<dyn Engine>, Budget)> {
         let mut budget = Budget::of_gpu(gpu.adapter.room(), self.memory);
-        let mut config = GpuConfig { checks_kernel: true, ..GpuConfig::untuned(gpu) };
+        let sleep = (!self.stays_dense).then(|| SleepPolicy::of(&gpu));
+        let mut config = GpuConfig { checks_kernel: true, sleep, ..GpuConfig::untuned(gpu) };
         // A board that cannot fit is refused before any time goes on tuning.
         budget.clone().spend_on_board(grid.size, config.bytes_needed(grid, rule))?;
         let trial = tuning::trial_grid(&config.gpu);

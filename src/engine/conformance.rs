@@ -1,7 +1,7 @@
 //! The GPU engine in the conformance suite. These tests run on the best adapter there is, and fail if there is none.
 
 use super::choice::Resources;
-use super::gpu::{GpuConfig, Kernel, TextureLimits};
+use super::gpu::{GpuConfig, Kernel, SleepPolicy, TextureLimits};
 use crate::gpu::{Adapter, Gpu};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
@@ -9,15 +9,17 @@ use teem_core::board::{Edges, Frame, Grid, Soup, View};
 use teem_core::error::{ErrorKind, Remedy, Result};
 use teem_core::rule::Rule;
 use teem_engines::conformance::bounded::{frames_and_ages, soups_and_digests_are_pinned};
-use teem_engines::conformance::{Start, Twins, grid, plane, view_ages};
+use teem_engines::conformance::{Start, Twins, grid, plane, sleep, view_ages};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
+use teem_engines::sleep::TileSize;
 use teem_engines::world::World;
 use teem_engines::{Aging, EngineKind};
 
 teem_engines::enrol_engines! {
     gpu_roomy: [on_gpu(GpuConfig::untuned(GPU.clone()))];
     gpu_cramped: [on_gpu(cramped(Kernel::untuned(&GPU)))];
+    gpu_asleep: [on_gpu(asleep(cramped(Kernel::PLAINEST), 2))];
 }
 
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(Adapter::find(None).unwrap()).unwrap());
@@ -33,6 +35,61 @@ fn on_cpu() -> Start {
 fn cramped(kernel: Kernel) -> GpuConfig {
     let limits = TextureLimits { columns: 6, rows: 48, texels: 6 * 48, halo: 12 };
     GpuConfig { kernel, limits, ..GpuConfig::untuned(GPU.clone()) }
+}
+
+/// The least that a patch can be.
+const TINY_PATCHES: TileSize = TileSize { width: 128, height: 12 };
+
+fn asleep(config: GpuConfig, longest_round: u32) -> GpuConfig {
+    let patch_height = TINY_PATCHES.height as u64;
+    let policy =
+        SleepPolicy { patch_height, longest_round, sleep_below: 2.0, wake_above: 2.0, ..SleepPolicy::of(&GPU) };
+    GpuConfig { sleep: Some(policy), ..config }
+}
+
+/// Long rounds in one texture, short ones in many, and one that falls asleep at every probe and soon wakes.
+fn sleepers() -> [Start; 3] {
+    let roomy = asleep(GpuConfig { kernel: Kernel::PLAINEST, ..GpuConfig::untuned(GPU.clone()) }, 6);
+    let cramped = asleep(cramped(Kernel::PLAINEST), 2);
+    let by_turns = cramped.sleep.map(|policy| SleepPolicy {
+        sleep_below: 1.0,
+        wake_above: 0.7,
+        updates_between_probes: 0,
+        generations_between_probes: 1,
+        ..policy
+    });
+    [roomy, cramped.clone(), GpuConfig { sleep: by_turns, ..cramped }].map(on_gpu)
+}
+
+#[test]
+fn a_glider_wakes_a_patch_at_each_edge_and_corner_in_each_phase() {
+    sleepers().iter().take(2).for_each(|start| sleep::ships_enter_sleeping_tiles(start, TINY_PATCHES));
+}
+
+#[test]
+fn oscillators_keep_their_periods_on_a_seam() {
+    sleepers().iter().for_each(|start| sleep::oscillators_on_seams(start, TINY_PATCHES));
+}
+
+#[test]
+fn edits_and_new_rules_wake_a_sleeping_board() {
+    sleepers().iter().skip(1).for_each(sleep::edits_and_rule_changes_while_asleep);
+}
+
+#[test]
+fn gliders_cross_the_edges_of_every_grid_into_sleeping_patches() {
+    sleepers().iter().for_each(sleep::crossing_edges);
+}
+
+#[test]
+fn sparse_boards_agree_over_many_rounds() {
+    let long_rounds_in_many_textures = on_gpu(asleep(cramped(Kernel::PLAINEST), 6));
+    sleepers().iter().chain([&long_rounds_in_many_textures]).for_each(sleep::sparse_boards);
+}
+
+#[test]
+fn only_the_patches_round_a_glider_are_awake() {
+    sleep::only_what_changes_is_awake(&sleepers()[0]);
 }
 
 #[test]
@@ -100,6 +157,7 @@ fn a_device_with_the_lowest_limits_and_no_features() {
 fn ages_in_view() {
     view_ages::ages_are_exact_wherever_the_view_goes(&on_gpu(GpuConfig::untuned(GPU.clone())));
     view_ages::steady_cells_look_old_from_afar(&on_gpu(cramped(Kernel::untuned(&GPU))));
+    view_ages::ages_are_exact_wherever_the_view_goes(&sleepers()[0]);
 }
 
 #[test]

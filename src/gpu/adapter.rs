@@ -84,11 +84,13 @@ impl Adapter {
     fn on(backends: Backends) -> Vec<Self> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.backends &= backends;
+        // Our own shaders keep those counts within the limits, and the check is a dispatch of its own each time.
+        descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_PERCENT_OF_MEMORY);
         let mut adapters = Vec::new();
         for raw in pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends)) {
             let adapter = Self::new(raw);
-            if adapter.raw.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
+            if adapter.downlevel_flags().contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
                 log::info!("found adapter {adapter}: {}, driver {}", adapter.kind(), adapter.driver());
                 adapters.push(adapter);
             } else {
@@ -108,6 +110,11 @@ impl Adapter {
         let uuid = vulkan::uuid(&raw).map(uuid_text).unwrap_or_default();
         let identity = Identity { bus: info.device_pci_bus_id.to_lowercase(), uuid };
         Self { raw, info, identity }
+    }
+
+    /// What it can do, of the things that WebGPU takes for granted.
+    pub fn downlevel_flags(&self) -> wgpu::DownlevelFlags {
+        self.raw.get_downlevel_capabilities().flags
     }
 
     /// Leaves out the NVIDIA cards that `setting` does not name. Each back end lists the cards anew.

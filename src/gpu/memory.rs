@@ -78,7 +78,8 @@ impl Gpu {
         self.attempt(wgpu::ErrorFilter::OutOfMemory, create)?.ok_or_else(|| self.out_of_memory())
     }
 
-    fn write(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
+    /// Replaces some megabytes at most of a buffer, before the next work that is submitted.
+    pub fn write(&self, buffer: &wgpu::Buffer, offset: u64, bytes: &[u8]) {
         self.receipts.upload(|| self.queue.write_buffer(buffer, offset, bytes));
     }
 

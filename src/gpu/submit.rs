@@ -11,15 +11,28 @@ use teem_core::error::Result;
 pub(crate) struct Dispatch {
     pipeline: wgpu::ComputePipeline,
     bindings: wgpu::BindGroup,
-    workgroups: [u32; 2],
+    workgroups: Workgroups,
     /// The part of one submission's time that it takes.
     load: f64,
+}
+
+#[derive(Clone)]
+enum Workgroups {
+    Fixed([u32; 2]),
+    /// Three counts, at this offset in a buffer.
+    Indirect(wgpu::Buffer, u64),
 }
 
 impl Dispatch {
     /// The same dispatch, cut down to one workgroup.
     pub fn first_workgroup(&self) -> Self {
-        Self { workgroups: [1, 1], ..self.clone() }
+        Self { workgroups: Workgroups::Fixed([1, 1]), ..self.clone() }
+    }
+
+    /// The same dispatch, with as many workgroups as an earlier pass has written into a buffer.
+    /// There must always be one, to sign the receipt.
+    pub fn indirect(self, counts: &wgpu::Buffer, offset: u64) -> Self {
+        Self { workgroups: Workgroups::Indirect(counts.clone(), offset), ..self }
     }
 }
 
@@ -42,7 +55,7 @@ impl Gpu {
         let layout = &pipeline.get_bind_group_layout(0);
         let bindings =
             self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries });
-        Dispatch { pipeline: pipeline.clone(), bindings, workgroups, load }
+        Dispatch { pipeline: pipeline.clone(), bindings, workgroups: Workgroups::Fixed(workgroups), load }
     }
 
     /// Runs the dispatches in order, and returns when the device has finished them.
@@ -72,7 +85,10 @@ impl Gpu {
             while let Some(dispatch) = dispatches.next_if(|next| count == 0 || load + next.load <= 1.0) {
                 pass.set_pipeline(&dispatch.pipeline);
                 pass.set_bind_group(0, &dispatch.bindings, &[]);
-                pass.dispatch_workgroups(dispatch.workgroups[0], dispatch.workgroups[1], 1);
+                match &dispatch.workgroups {
+                    &Workgroups::Fixed([across, down]) => pass.dispatch_workgroups(across, down, 1),
+                    Workgroups::Indirect(counts, offset) => pass.dispatch_workgroups_indirect(counts, *offset),
+                }
                 load += dispatch.load.max(LEAST_LOAD);
                 count += 1;
             }

@@ -72,8 +72,7 @@ impl Simulation {
     /// done, and can stop the run on a whole generation by returning `false`.
     pub fn advance_while(&mut self, generations: &BigUint, mut go_on: impl FnMut(&BigUint) -> bool) -> Result<()> {
         // Only the last generations decide the ages, so those before them run at full speed.
-        // One more than they need makes a whole number of strides.
-        let deciding = generations.clone().min(if self.keeps_ages && !self.skips_ages { OLDEST + 1 } else { 0 }.into());
+        let deciding = generations.clone().min(self.generations_that_decide_ages().into());
         let mut done = BigUint::ZERO;
         let fast = generations - &deciding;
         while done < fast && go_on(&done) {
@@ -86,6 +85,12 @@ impl Simulation {
             done += self.advance_some(&(&end - &done), Aging::Track)?;
         }
         Ok(())
+    }
+
+    /// It is a little more than they need, to make a whole number of strides.
+    fn generations_that_decide_ages(&self) -> u64 {
+        let least = u64::from(OLDEST) + 1;
+        if self.keeps_ages && !self.skips_ages { least.next_multiple_of(self.stride().min(least)) } else { 0 }
     }
 
     /// Works for a moment towards `most` generations, and returns how many are complete, which can be none.

@@ -10,7 +10,7 @@ use teem_core::error::Result;
 use teem_core::rule::Rule;
 
 /// About how long [`World::advance_some`] works before it returns.
-pub(super) const SLICE: Duration = Duration::from_millis(50);
+pub const SLICE: Duration = Duration::from_millis(50);
 
 /// A change to some cells. What reaches beyond the board does nothing.
 #[derive(Clone, Copy)]

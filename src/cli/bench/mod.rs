@@ -41,9 +41,10 @@ pub(super) struct Options {
     #[arg(long, value_name = "FOLDER", num_args = 0..=1, default_missing_value = "/usr/share/golly/Patterns")]
     #[arg(conflicts_with_all = ["size", "rule", "edges", "no_peer", "tune", "save_shaders", "engine", "adapter", "memory"])]
     plane: Option<PathBuf>,
-    /// Time whole runs on the CPU instead, in which soups settle; --size scales their boards [default: 4096]
+    /// Time whole runs instead, in which soups settle, on the CPU unless a GPU is asked for; --size scales their boards
+    /// [default: 4096]
     #[arg(long, conflicts_with_all = ["plane", "sweep", "rule", "edges", "tune", "save_shaders", "report"])]
-    #[arg(conflicts_with_all = ["engine", "adapter", "memory"])]
+    #[arg(conflicts_with = "memory")]
     long: bool,
     /// Time a sweep of 256x256 boards too, beside the best of the boards [default: unless --size is given]
     #[arg(long, conflicts_with = "plane")]
@@ -79,7 +80,12 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         return plane::run(collection, options.rounds, resources.threads, options.json).map(|()| ExitCode::SUCCESS);
     }
     if options.long {
-        return long::run(&options, resources.threads).map(|()| ExitCode::SUCCESS);
+        let gpu = if resources.asked_for() == EngineKind::Auto { None } else { find_gpu(&resources)? };
+        let contender = match gpu {
+            Some(gpu) => Contender::Gpu(tuned(gpu, &options, false, &mut |_, _| ())?.into()),
+            None => Contender::Cpu(CpuConfig::new(resources.threads)),
+        };
+        return long::run(&options, &contender, resources.threads).map(|()| ExitCode::SUCCESS);
     }
     if options.edges == Edges::Infinite {
         return Err(Error::invalid("the plane has a benchmark of its own: use --plane"));

@@ -1,5 +1,6 @@
 //! The dispatches that refresh the tiles' halos. `shaders/halo.wgsl` explains how.
 
+use super::layout::Layout;
 use super::passes::Resource::{Destination, Source};
 use super::passes::{DISPATCH_WIDTH, Pass, SIDE_TEXELS};
 use super::tiles::{Job, Tiles};
@@ -51,7 +52,7 @@ impl Seams {
     }
 }
 
-/// The dispatches for when texture `current` of each pair holds the cells.
+/// The dispatches for when texture `current` of each pair holds the cells. Each pass has one for each tile, in order.
 pub(super) fn prepare(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
     let layout = &tiles.layout;
     if !layout.needs_halos() {
@@ -91,13 +92,10 @@ fn border_jobs(tiles: &Tiles, source: usize, plane: usize, axis: Axis) -> Vec<Jo
             Axis::Down => layout.above_and_below(index),
         };
         let [before, after] = neighbours.map(|neighbour| &tiles.tiles[neighbour]);
-        // Mirrors `border_texel` in `shaders/halo.wgsl`.
-        let border_texels =
-            2 * layout.limits.halo * tile.place.texels.width() + 2 * SIDE_TEXELS * tile.place.owned.height();
         let job = Job {
             plane,
             extras: vec![TextureView(&before.textures[source]), TextureView(&after.textures[source])],
-            workgroups: workgroups_for(border_texels as u64),
+            workgroups: workgroups_round(layout, tile.place.texels.width(), tile.place.owned.height()),
             ..Job::new(tile, source, tile.place.owned)
         };
         jobs.push(job.with(Halo {
@@ -107,6 +105,12 @@ fn border_jobs(tiles: &Tiles, source: usize, plane: usize, axis: Axis) -> Vec<Jo
         }));
     }
     jobs
+}
+
+/// The workgroups of a pass over a tile's border. Mirrors `border_texel` in `shaders/halo.wgsl`.
+pub(super) fn workgroups_round(layout: &Layout, texels_across: i64, owned_rows: i64) -> [u32; 2] {
+    let border_texels = 2 * layout.limits.halo * texels_across + 2 * SIDE_TEXELS * owned_rows;
+    workgroups_for(border_texels as u64)
 }
 
 /// Mirrors `shaders/long_dispatch.wgsl`.

@@ -3,7 +3,7 @@
 use super::circuit;
 use super::passes::Pass;
 use super::passes::Resource::{Destination, Source};
-use crate::gpu::{AMD, Gpu, INTEL, NVIDIA, is_apple, subgroup_sizes};
+use crate::gpu::{AMD, Gpu, INTEL, NVIDIA, Shader, is_apple, subgroup_sizes};
 use Neighbours::{Ballots, Lanes, Ring};
 use teem_core::board::{Edges, Rect};
 use teem_core::rule::CompiledRule;
@@ -67,7 +67,7 @@ const SHAPES: [Shape; 11] = [
     SMALL_WITH_A_RING,
 ];
 
-/// Mirrors `Strips` in `shaders/step.wgsl`.
+/// Mirrors `Strips` in `shaders/strips.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub(super) struct Strips {
@@ -165,14 +165,18 @@ impl Kernel {
 
     /// The kernel's WGSL. `odd` is the parity of the generation that a pass starts from.
     pub fn source(&self, rule: &CompiledRule, odd: bool, edges: Edges) -> String {
-        circuit::supply(self.pass().shader(), rule, odd, self.ternary)
+        self.configure(self.pass().shader(), rule, odd, edges).assemble()
+    }
+
+    /// Gives a shader that imports `shaders/step.wgsl` all that that needs.
+    pub(super) fn configure(&self, shader: Shader, rule: &CompiledRule, odd: bool, edges: Edges) -> Shader {
+        circuit::supply(shader, rule, odd, self.ternary)
             .set("DEPTH", self.depth)
             .set("TEXELS", self.texels)
             .set("WORKGROUP", self.workgroup)
             .set("PAIRS", self.pairs)
             .set("BALLOTS", self.neighbours == Ballots)
             .set("DEAD_EDGES", edges == Edges::Dead)
-            .assemble()
     }
 
     /// Shares a texture among the threads, on a device whose narrowest subgroup has `subgroup` lanes.
@@ -217,7 +221,7 @@ mod tests {
 
     #[test]
     fn structs_mirror_the_shaders() {
-        crate::gpu::assert_mirrors!(Strips { rows, across, slots }, "Strips" in "step.wgsl");
+        crate::gpu::assert_mirrors!(Strips { rows, across, slots }, "Strips" in "strips.wgsl");
     }
 
     #[test]

@@ -118,9 +118,14 @@ impl Layout {
         self.columns * self.rows
     }
 
+    /// The most rows that a tile owns.
+    pub fn tallest(&self) -> i64 {
+        (self.bounds.height() as u64).div_ceil(self.rows as u64) as i64
+    }
+
     /// The rows from one plane of a texture to the next, which are the same in every tile.
     pub fn pitch(&self) -> i64 {
-        (self.bounds.height() as u64).div_ceil(self.rows as u64) as i64 + 2 * self.limits.halo
+        self.tallest() + 2 * self.limits.halo
     }
 
     /// Tiles are numbered in reading order.

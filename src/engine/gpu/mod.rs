@@ -8,6 +8,7 @@ mod kernel;
 mod layout;
 mod observe;
 mod passes;
+mod sleep;
 mod stepper;
 mod tiles;
 mod transfer;
@@ -16,11 +17,13 @@ pub(crate) mod tuning;
 
 pub(crate) use kernel::Kernel;
 pub(crate) use layout::TextureLimits;
+pub(crate) use sleep::SleepPolicy;
 
 use crate::gpu::{Dispatch, Gpu};
 use frame::Framer;
 use layout::Layout;
 use observe::Count;
+use sleep::Sleeper;
 use stepper::Stepper;
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Soup, Survey, View};
 use teem_core::error::Result;
@@ -37,11 +40,13 @@ pub(crate) struct GpuConfig {
     pub limits: TextureLimits,
     /// Whether the kernel must first match the CPU under each rule, or else give way to a plainer one.
     pub checks_kernel: bool,
+    /// With none, the engine is always dense.
+    pub sleep: Option<SleepPolicy>,
 }
 
 impl GpuConfig {
     pub fn untuned(gpu: Gpu) -> Self {
-        Self { kernel: Kernel::untuned(&gpu), limits: TextureLimits::of(&gpu), checks_kernel: false, gpu }
+        Self { kernel: Kernel::untuned(&gpu), limits: TextureLimits::of(&gpu), checks_kernel: false, sleep: None, gpu }
     }
 
     pub fn bytes_needed(&self, grid: Grid, rule: &Rule) -> u64 {
@@ -51,7 +56,11 @@ impl GpuConfig {
 
     pub fn start(self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
         budget.spend_on_board(grid.size, self.bytes_needed(grid, rule))?;
-        Ok(Box::new(GpuEngine::new(self, grid, rule)?))
+        let dense = GpuEngine::new(self, grid, rule)?;
+        Ok(match dense.config.sleep {
+            Some(policy) => Sleeper::wrap(dense, policy, rule, budget),
+            None => Box::new(dense),
+        })
     }
 
     /// The kernel that it runs on such a board.
@@ -102,6 +111,12 @@ impl GpuEngine {
         self.kernel = kernel;
         self.rule = rule;
         Ok(())
+    }
+
+    /// Hears that something other than its stepper has advanced the board.
+    fn note_other_steps(&mut self, generations: u64) {
+        self.odd ^= generations % 2 == 1;
+        self.stepper.invalidate_halos();
     }
 
     fn keep(&mut self, kept: Kept) -> Result<()> {

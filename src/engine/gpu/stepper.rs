@@ -14,12 +14,12 @@ use wgpu::BindingResource::TextureView;
 const GROW_OLDER: Pass<()> = Pass::new("age.wgsl", "grow_older", &[Source, Ages], 24.0);
 
 /// A list of dispatches for each value of [`Tiles::current`].
-type ForEitherTexture = [Vec<Dispatch>; 2];
+pub(super) type ForEitherTexture = [Vec<Dispatch>; 2];
 
 pub(super) struct Stepper {
     deep: Steps,
     single: Steps,
-    refresh_halos: ForEitherTexture,
+    pub refresh_halos: ForEitherTexture,
     grow_older: ForEitherTexture,
     /// How many generations a fresh halo lasts.
     halo_life: u64,
@@ -115,7 +115,7 @@ impl Steps {
     }
 }
 
-fn for_either_texture(prepare: impl Fn(usize) -> Result<Vec<Dispatch>>) -> Result<ForEitherTexture> {
+pub(super) fn for_either_texture(prepare: impl Fn(usize) -> Result<Vec<Dispatch>>) -> Result<ForEitherTexture> {
     Ok([prepare(0)?, prepare(1)?])
 }
 

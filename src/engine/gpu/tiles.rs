@@ -37,6 +37,15 @@ pub(super) struct Tile {
     ages: Option<wgpu::Buffer>,
 }
 
+impl Tile {
+    /// The same tile, with another texture in place of one of its pair.
+    pub fn with_texture(&self, index: usize, texture: &wgpu::TextureView) -> Self {
+        let mut textures = self.textures.clone();
+        textures[index] = texture.clone();
+        Self { place: self.place, textures, ages: None }
+    }
+}
+
 /// What tiles keep beside their cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kept {

@@ -2,8 +2,10 @@
 
 use super::batch::GpuBatch;
 use super::layout::Layout;
-use super::{GpuConfig, GpuEngine, Kernel, TextureLimits};
+use super::sleep::Sleeper;
+use super::{GpuConfig, GpuEngine, Kernel, SleepPolicy, TextureLimits};
 use crate::gpu::Gpu;
+use std::hash::Hash;
 use teem_core::board::{Grid, Size, Soup};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::rule::{CompiledRule, Rule};
@@ -32,36 +34,58 @@ pub(super) fn no_sound_kernel(gpu: &Gpu) -> Error {
 
 /// Whether the configuration's kernel matches the CPU, in the forms that it takes under this rule and these edges.
 pub(super) fn is_sound(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<bool> {
-    // The small board is two tiles wide, so that it has seams whatever its edges.
-    const TILE_TEXELS: i64 = 24;
-    let size = if grid.is_twisted() { Size::square(202) } else { Size::new(4501, 75)? };
-    let small_grid = grid.resized(size);
-    let limits = TextureLimits { columns: TILE_TEXELS, ..config.limits };
-
+    let (small_grid, limits) = small_board(config, grid)?;
     let compiled = CompiledRule::of(rule);
     let deep = config.kernel.suiting(&compiled, Layout::new(grid, rule.planes(), limits).halo_life(&compiled));
     let sources: Vec<_> =
         [false, true][..compiled.phases()].iter().map(|&odd| deep.source(&compiled, odd, grid.edges)).collect();
     config.gpu.trusts(&deep.to_string(), (deep, sources, grid.is_twisted()), |gpu| {
-        let config = GpuConfig { gpu: gpu.clone(), kernel: config.kernel, limits, checks_kernel: false };
+        let config = GpuConfig { kernel: config.kernel, limits, ..GpuConfig::untuned(gpu.clone()) };
         let mut on_gpu = GpuEngine::new(config, small_grid, rule)?;
         let mut on_cpu = start_on_cpu(small_grid, &compiled)?;
-        if !engines_agree(&mut on_gpu, &mut *on_cpu)? {
+        if !engines_agree(&mut on_gpu, &mut *on_cpu, DENSITIES)? {
             return Ok(false);
         }
         // With few threads, each has a long strip, as it does on a large board.
         on_gpu.step_with(Kernel { threads: deep.workgroup, ..on_gpu.kernel }, compiled.clone())?;
-        engines_agree(&mut on_gpu, &mut *on_cpu)
+        engines_agree(&mut on_gpu, &mut *on_cpu, DENSITIES)
     })
+}
+
+/// Whether an engine like `dense` matches the CPU while it sleeps. `identity` tells its kernel from others.
+pub(super) fn patches_are_sound(
+    dense: &GpuEngine,
+    policy: SleepPolicy,
+    rule: &Rule,
+    identity: impl Hash,
+) -> Result<bool> {
+    // Under most rules, this leaves some patches awake among many that sleep.
+    const SPARSE: f64 = 0.04;
+    let grid = dense.tiles.layout.grid;
+    let (small_grid, limits) = small_board(&dense.config, grid)?;
+    dense.config.gpu.trusts("patches", (identity, grid.is_twisted()), |gpu| {
+        // The dense kernel is not on trial, and this one is the quickest to compile.
+        let kernel = Kernel { ternary: dense.kernel.ternary, ..Kernel::PLAINEST };
+        let config = GpuConfig { kernel, limits, ..GpuConfig::untuned(gpu.clone()) };
+        let mut on_gpu = Sleeper::new(GpuEngine::new(config, small_grid, rule)?, policy, rule);
+        engines_agree(&mut on_gpu, &mut *start_on_cpu(small_grid, &dense.rule)?, [DENSITIES[0], SPARSE])
+    })
+}
+
+/// It is two tiles wide, so that it has seams whatever its edges.
+fn small_board(config: &GpuConfig, like: Grid) -> Result<(Grid, TextureLimits)> {
+    const TILE_TEXELS: i64 = 24;
+    let size = if like.is_twisted() { Size::square(202) } else { Size::new(4501, 75)? };
+    Ok((like.resized(size), TextureLimits { columns: TILE_TEXELS, ..config.limits }))
 }
 
 fn start_on_cpu(grid: Grid, rule: &CompiledRule) -> Result<Box<dyn Engine>> {
     CpuConfig::new(Some(1)).start_compiled(grid, rule.clone(), &mut Budget::of_host(None))
 }
 
-fn engines_agree(on_gpu: &mut dyn Engine, on_cpu: &mut dyn Engine) -> Result<bool> {
+fn engines_agree(on_gpu: &mut dyn Engine, on_cpu: &mut dyn Engine, densities: [f64; 2]) -> Result<bool> {
     // Each kernel starts from a fresh soup of each parity, since some rules soon leave nothing to get wrong.
-    for (density, odd) in DENSITIES.into_iter().zip([false, true]) {
+    for (density, odd) in densities.into_iter().zip([false, true]) {
         let depth = on_gpu.stride();
         for generations in [1, depth, 3 * depth + 2] {
             let outcome = |engine: &mut dyn Engine| {

@@ -131,6 +131,16 @@ pub fn bit_range(start: i64, end: i64) -> u64 {
     from(start) & !from(end)
 }
 
+/// The positions of a word's set bits, the lowest first.
+#[inline]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    (0..bits.count_ones()).map(move |_| {
+        let bit = bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        bit
+    })
+}
+
 /// The 64 bits of `words` from bit `offset` on, with zeros beyond either end.
 #[inline(always)]
 pub fn word_at(words: &[u64], offset: i64) -> u64 {

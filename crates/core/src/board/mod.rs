@@ -21,7 +21,7 @@ mod threefry;
 mod topology;
 mod tree;
 
-pub use bitmap::{Bitmap, bit_range, word_at};
+pub use bitmap::{Bitmap, bit_range, set_bits, word_at};
 pub use cells::{Cells, Run, state_of};
 pub use content::{Content, Stored};
 pub use copy::BoardCopy;

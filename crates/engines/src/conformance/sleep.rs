@@ -1,7 +1,8 @@
 //! What breaks an engine that lets tiles sleep. Random soups seldom do, since they keep every tile awake.
 
 use super::twins::{Start, Twins, grid};
-use crate::sleep::{ROUND, TileSize};
+use crate::Aging;
+use crate::sleep::{Awake, ROUND, TileSize};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use teem_core::board::{Bitmap, Edges, Grid, Rect, View};
@@ -108,4 +109,44 @@ pub fn crossing_edges(start: &Start) {
             [41, 37, 60, 49].into_iter().for_each(|generations| twins.advance_and_compare(generations));
         }
     }
+}
+
+/// Whole rounds with nothing between them but edits, on boards whose sides lie just beyond a multiple of 128 cells.
+pub fn sparse_boards(start: &Start) {
+    let mut random = StdRng::seed_from_u64(6);
+    for suffix in ["T258,61", "T1030,75", "T263,13", "P900,70", "K515*,64"] {
+        let mut twins = Twins::with_soup(start, Grid::from_suffix(suffix).unwrap().unwrap(), &Rule::LIFE, 0.05);
+        let bounds = twins.bounds;
+        for turn in 0..8 {
+            twins.advance_and_compare(8 * ROUND as u64);
+            for (ship, (dx, _)) in [SHIPS[turn], SHIPS[7 - turn]] {
+                // Each is about to cross a side of the board, or a seam.
+                let seam =
+                    if random.random() { bounds.left } else { random.random_range(bounds.columns()) / 128 * 128 };
+                let left = (seam - 9 * dx - bounds.left).rem_euclid(bounds.width()) + bounds.left;
+                twins.draw(ship, left, random.random_range(bounds.rows()));
+            }
+            twins.agree("the population after an edit", |engine| engine.population());
+        }
+    }
+}
+
+/// The engine must always sleep.
+pub fn only_what_changes_is_awake(start: &Start) {
+    let board = grid(2048, 512, Edges::Wrap);
+    let view = View { blocks: board.bounds(), shift: 0 };
+    let mut engine = start(board, &Rule::LIFE);
+    for (picture, x) in [(BLOCK, -600), (BLINKER, -300)] {
+        engine.write(&[bitmap_of(picture, x, 0)]).unwrap();
+    }
+    engine.advance(ROUND as u64 * (1 << 40), Aging::Skip).unwrap();
+    assert_eq!(engine.awake(Some(view)), Some(Awake::default()));
+
+    engine.write(&[bitmap_of(SHIPS[0].0, 100, 10)]).unwrap();
+    engine.advance(ROUND as u64 * 100, Aging::Skip).unwrap();
+    let Awake { share, parts } = engine.awake(Some(view)).unwrap();
+    assert!(share > 0.0 && share < 0.01, "{share}");
+    assert!(parts.iter().any(|part| part.contains(251, 161)), "{parts:?}");
+    assert!(parts.iter().all(|part| Rect::new(0, 64, 512, 192).encloses(*part)), "{parts:?}");
+    assert_eq!(engine.population().unwrap(), 12);
 }

@@ -78,6 +78,16 @@ fn gliders_cross_the_edges_of_every_grid_into_sleeping_tiles() {
 }
 
 #[test]
+fn sparse_boards_agree_over_many_rounds() {
+    sleepers().iter().for_each(|(start, _)| sleep::sparse_boards(start));
+}
+
+#[test]
+fn only_the_tiles_round_a_glider_are_awake() {
+    sleep::only_what_changes_is_awake(&sleepers()[0].0);
+}
+
+#[test]
 fn tiles_that_run_out_of_memory_hand_over_to_the_dense_engine() {
     let config = always_in_tiles(SimdLevel::best(), 1, TINY_TILES);
     for spare in [0, 3_000, 9_000, 20_000] {

@@ -19,7 +19,6 @@ pub struct Awake {
 }
 
 impl Tiles {
-    /// Without a view, it lists no parts.
     pub fn show_awake(&mut self, view: Option<View>) -> Awake {
         if !self.is_ready {
             self.list_the_awake();
@@ -28,14 +27,20 @@ impl Tiles {
         let is_endless = tiling.across.ends == Ends::Endless || tiling.down.ends == Ends::Endless;
         let whole = if is_endless { self.count() as u64 } else { tiling.places().area() };
         let share = self.awake.len() as f64 / whole.max(1) as f64;
-        Awake { share, parts: view.map(|view| self.awake_parts(view)).unwrap_or_default() }
+        Awake::new(share, view, self.awake.iter().map(|&id| self.cells_of(id)))
+    }
+}
+
+impl Awake {
+    /// `tiles` are the cells of those that are awake. Without a view, it lists no parts.
+    pub fn new(share: f64, view: Option<View>, tiles: impl Iterator<Item = Rect>) -> Self {
+        Self { share, parts: view.map(|view| Self::parts_in(view, tiles)).unwrap_or_default() }
     }
 
-    fn awake_parts(&self, view: View) -> Vec<Rect> {
+    fn parts_in(view: View, tiles: impl Iterator<Item = Rect>) -> Vec<Rect> {
         // Larger squares would overflow, and tiles reach less far anyway.
         const LARGEST_SQUARE_SHIFT: u32 = 60;
         let shift = (view.shift + SQUARE_SHIFT).min(LARGEST_SQUARE_SHIFT);
-        let tiles = self.awake.iter().map(|&id| self.cells_of(id));
         let mut parts: Vec<_> = tiles.filter(|cells| cells.intersection(view.cells()).is_some()).collect();
         if shift >= SMALLEST_SQUARE_SHIFT {
             let squares = parts.iter().flat_map(|cells| cells.blocks(shift, shift).positions());

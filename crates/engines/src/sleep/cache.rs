@@ -6,12 +6,11 @@
 
 use super::Tiles;
 use super::fleet::Fleet;
-use super::marks::set_bits;
 use super::store::Id;
 use super::tiling::{ROUND, Rows};
 use crate::simd::{Simd, with_simd};
 use rustc_hash::FxHashMap;
-use teem_core::board::{Bitmap, Rect, Survey};
+use teem_core::board::{Bitmap, Rect, Survey, set_bits};
 
 /// A patch's width and height, as powers of two.
 const PATCH_SHIFTS: (u32, u32) = (11, 5);

@@ -5,6 +5,7 @@
 
 use super::store::{Id, NOWHERE};
 use std::sync::atomic::{AtomicU8, Ordering};
+use teem_core::board::set_bits;
 
 const GROUP: usize = 64;
 
@@ -72,13 +73,4 @@ impl Marks {
 /// Gathers eight bytes that are each 0 or 1 into as many bits.
 fn a_bit_a_byte(bytes: u64) -> u64 {
     u64::from_le(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56
-}
-
-/// The positions of a word's set bits, the lowest first.
-pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    (0..bits.count_ones()).map(move |_| {
-        let bit = bits.trailing_zeros() as usize;
-        bits &= bits - 1;
-        bit
-    })
 }

@@ -33,18 +33,19 @@ mod window;
 
 pub use awake::Awake;
 pub use crew::Crew;
+pub use probe::{Cadence, Probe};
 pub use switch::SleepConfig;
 pub use tiling::{ROUND, TileSize};
 
 use cache::Cache;
 use change::Change;
 use launch::Shipyard;
-use marks::{Marks, set_bits};
+use marks::Marks;
 use rim::Rim;
 use std::sync::Arc;
 use std::time::Instant;
 use store::{Id, Store};
-use teem_core::board::{Bitmap, Grid, Rect, bit_range};
+use teem_core::board::{Bitmap, Grid, Rect, bit_range, set_bits};
 use teem_core::error::Result;
 use teem_core::rule::{CompiledRule, MOST_PLANES, Rule};
 use tiling::{HALO, Place, ROWS, Tiling, each_place};

@@ -5,10 +5,9 @@
 //! A window takes those in place of its own. They are worked out a generation at a time, by the tiles that are awake,
 //! and one that differs from the last round's wakes the tiles that read it.
 
-use super::marks::set_bits;
 use super::tiling::{HALO, Place, Rows, Tiling};
 use rustc_hash::FxHashMap;
-use teem_core::board::{Grid, Rect};
+use teem_core::board::{Grid, Rect, set_bits};
 
 /// A cell of a tile, and the position in the ring at which it also stands.
 #[derive(Clone, Copy)]

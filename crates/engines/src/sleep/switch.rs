@@ -2,13 +2,13 @@
 //!
 //! A tile's halo and its trip into a lane make it about twice as dear as the same cells on the dense engine. Tiles
 //! know how many of them are awake, and hand over when that is too many or their memory runs out. The dense engine
-//! is probed from time to time. A spell in tiles that does not repay the copying makes the next probe come later.
+//! is probed from time to time.
 //!
 //! Tiles keep no ages. Only the last 63 generations decide those, and they run on the dense engine.
 //! A large board in a window keeps copies instead, and can stay in tiles.
 
 use super::past::{PlainCopy, TilesAndCopies};
-use super::probe::Probe;
+use super::probe::{Cadence, Probe};
 use super::rim::Rim;
 use super::store::Store;
 use super::tiling::{ROUND, TileSize, Tiling};
@@ -29,9 +29,6 @@ const FEWEST_CELLS_TO_START_IN_TILES: u64 = 1 << 18;
 
 /// Copying a board to tiles and back takes about as long as this many dense generations.
 const GENERATIONS_TO_COPY: u64 = 200;
-
-/// The wait for a probe is at least the time spent dense over this, so a board that never settles is left alone.
-const PROBES_TO_DOUBLE: u64 = 24;
 
 /// The cell updates that each thread does between two looks at the clock. Even a tiny board counts as so many cells.
 const UPDATES_BETWEEN_CLOCKS: u64 = 1 << 29;
@@ -75,6 +72,9 @@ impl SleepConfig {
         let needs = self.cpu.needs(grid, &compiled);
         let dense_budget = *budget;
         budget.spend_on_board(grid.size, needs.board_bytes)?;
+        let updates = self.updates_between_probes * self.cpu.threads as u64;
+        let least_wait = (updates / grid.bounds().area()).max(self.generations_between_probes);
+        let cadence = Cadence { least_wait, stride: needs.stride, gap: ROUND as u64 };
         let mut engine = Switching {
             config: self,
             grid,
@@ -92,9 +92,7 @@ impl SleepConfig {
             crew: Arc::new(Crew::new(self.cpu.level, self.cpu.threads)),
             board: None,
             moving: None,
-            probe: Probe::after(1),
-            spell: 0,
-            patience: 0,
+            probe: Probe::new(grid.bounds(), self.tile, cadence),
         };
         engine.fill(Soup::EMPTY)?;
         Ok(Box::new(engine))
@@ -135,10 +133,6 @@ struct Switching {
     board: Option<Board>,
     moving: Option<Move>,
     probe: Probe,
-    /// The generations since the board last changed hands.
-    spell: u64,
-    /// The least wait for a probe that spells in vain have led to.
-    patience: u64,
 }
 
 impl Switching {
@@ -167,12 +161,6 @@ impl Switching {
         Ok(self.board.as_mut().expect("it was just made"))
     }
 
-    fn generations_between_probes(&self) -> u64 {
-        let updates = self.config.updates_between_probes * self.config.cpu.threads as u64;
-        let least = (updates / self.grid.bounds().area()).max(self.config.generations_between_probes);
-        least.max(self.spell / PROBES_TO_DOUBLE).max(self.patience)
-    }
-
     /// The dense engine, to which the board first goes if it is in tiles.
     fn dense(&mut self) -> Result<&mut dyn Engine> {
         if !matches!(self.board, Some(Board::Dense(_))) {
@@ -185,13 +173,9 @@ impl Switching {
                     engine.write(&tiles.read(band))?;
                 }
                 let stepped = tiles.visits() * ROUND as u64 / self.places;
-                let was_repaid = self.spell.saturating_sub(2 * stepped) > GENERATIONS_TO_COPY;
-                let doubled = 2 * self.patience.max(self.config.generations_between_probes);
-                self.patience = if was_repaid { 0 } else { doubled };
-                log::debug!("going from sleeping tiles to the dense engine after {} generations", self.spell);
+                let was_repaid = self.probe.spell().saturating_sub(2 * stepped) > GENERATIONS_TO_COPY;
+                self.probe.note_waking(was_repaid);
             }
-            self.spell = 0;
-            self.probe.put_off(self.generations_between_probes());
             self.board = Some(Board::Dense(engine));
             // Not before, since the tiles may have had the memory that ages need.
             if let Some(Board::Dense(engine)) = &mut self.board {
@@ -216,9 +200,8 @@ impl Switching {
             {
                 *copy = Some(PlainCopy::new(self.grid.bounds(), |strip| past_of(engine).recall(index, strip))?);
             }
-            log::debug!("going from the dense engine to sleeping tiles after {} generations", self.spell);
             self.board = Some(Board::Tiled(tiles));
-            self.spell = 0;
+            self.probe.note_falling_asleep();
             return Ok(());
         };
         engine.keep_ages(false)?;
@@ -228,8 +211,7 @@ impl Switching {
         }
         log::debug!("sleeping tiles have no room for the board");
         drop(tiles);
-        self.patience = 2 * self.patience.max(self.spell);
-        self.probe.put_off(self.patience.max(1));
+        self.probe.note_no_room();
         engine.keep_ages(self.keeps_ages)
     }
 
@@ -271,7 +253,7 @@ impl Switching {
             && tiles.set_parity(odd).is_ok()
             && let Ok(done @ 1..) = tiles.advance(most, most_awake, deadline)
         {
-            self.note_generations(done);
+            self.pass_unprobed(done);
             return Ok(done);
         }
         self.dense()?;
@@ -285,8 +267,7 @@ impl Switching {
         engine.set_parity(odd);
         engine.advance(generations, aging)?;
         if tracks_ages {
-            self.note_generations(generations);
-            self.probe.put_off(self.probe.wait().saturating_sub(generations).max(1));
+            self.pass_unprobed(generations);
         } else {
             self.probe_after(generations)?;
         }
@@ -295,21 +276,21 @@ impl Switching {
 
     /// The dense engine has gone on by no more than the probe's wait.
     fn probe_after(&mut self, generations: u64) -> Result<()> {
-        self.note_generations(generations);
+        self.odd ^= generations % 2 == 1;
         let Some(Board::Dense(engine)) = &mut self.board else { return Ok(()) };
-        let Some(share) = self.probe.follow(generations, &mut **engine, self.grid.bounds(), self.config.tile)? else {
-            return Ok(());
-        };
-        self.probe.put_off(self.generations_between_probes().next_multiple_of(self.needs.stride));
-        if share < self.config.sleep_below {
+        if self
+            .probe
+            .follow(generations, &mut |strip| engine.read(strip))?
+            .is_some_and(|share| share < self.config.sleep_below)
+        {
             self.moving = Some(Move { tiles: self.new_tiles()?, bands: self.grid.bounds().bands().collect() });
         }
         Ok(())
     }
 
-    fn note_generations(&mut self, generations: u64) {
+    fn pass_unprobed(&mut self, generations: u64) {
         self.odd ^= generations % 2 == 1;
-        self.spell = self.spell.saturating_add(generations);
+        self.probe.pass_over(generations);
     }
 
     fn looks_like_a_young_soup(&self, cells: &Bitmap) -> bool {
@@ -407,9 +388,7 @@ impl Engine for Switching {
         let bounds = self.grid.bounds();
         let is_empty = soup.threshold() == 0;
         let has_room = self.room_for_tiles() >= Store::bytes_for(2, self.compiled.planes);
-        self.spell = 0;
-        self.patience = 0;
-        self.probe.put_off(self.generations_between_probes());
+        self.probe.start_afresh();
         if self.config.sleep_below > 1.0 || (is_empty && has_room && bounds.area() >= FEWEST_CELLS_TO_START_IN_TILES) {
             self.board = None;
             let write = |tiles: &mut Tiles| match is_empty {

@@ -188,7 +188,9 @@ impl Engine for AgesInView {
         let mut done = 0;
         while done < generations {
             self.prepare_for_a_step(aging)?;
-            let most = if aging == Aging::Track { (generations - done).min(ERA) } else { generations - done };
+            // A step that is no whole number of strides is slower, and wakes a GPU's sleeping tiles.
+            let era = ERA.next_multiple_of(self.engine.stride().min(ERA));
+            let most = if aging == Aging::Track { (generations - done).min(era) } else { generations - done };
             let part = self.engine.advance_until(most, Aging::Skip, deadline)?;
             if part == 0 {
                 break;
