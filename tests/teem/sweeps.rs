@@ -98,7 +98,7 @@ fn a_killed_or_interrupted_sweep_goes_on_and_has_its_file_to_itself() {
         let send =
             |signal: &str| Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())]).status().unwrap();
         send("STOP");
-        assert_refused(&mut sandbox.command(&format!("{sweep} -o r.csv")), 1, &["another sweep"]);
+        assert_refused(&mut sandbox.command(&format!("{sweep} -o r.csv")), 1, &["another sweep", "choose another -o"]);
         send(signal);
         send("CONT");
         assert_eq!(child.wait().unwrap().code(), status);

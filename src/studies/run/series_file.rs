@@ -73,7 +73,7 @@ pub(super) struct SeriesFile {
 impl SeriesFile {
     /// It is locked, and not changed yet.
     pub fn open(path: PathBuf, grid: Grid) -> Result<Self> {
-        Ok(Self { file: open_locked(&path)?, path, grid, own: Prefix::default() })
+        Ok(Self { file: open_locked(&path, None)?, path, grid, own: Prefix::default() })
     }
 
     pub fn error(&self, cause: io::Error) -> Error {

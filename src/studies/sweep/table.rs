@@ -33,7 +33,7 @@ impl<'a> Table<'a> {
         let mut table = Self { sweep, endings: vec![None; sweep.runs()], file: None };
         let Some(path) = path else { return Ok(table) };
         check_writable(path)?;
-        let mut old = open_locked(path)?;
+        let mut old = open_locked(path, Some(Remedy::OtherOutputFile))?;
         let mut text = String::new();
         let mut decoded = encoding_rs_io::DecodeReaderBytesBuilder::new();
         let mut decoded = decoded.strip_bom(true).build(&mut old);
@@ -43,7 +43,7 @@ impl<'a> Table<'a> {
                 .with(Remedy::OtherOutputFile)
         })?;
         table.rewrite(path)?;
-        let mut file = open_locked(path)?;
+        let mut file = open_locked(path, Some(Remedy::OtherOutputFile))?;
         file.seek(io::SeekFrom::End(0)).map_err(|cause| Error::file("write", path, cause))?;
         table.file = Some((path, file));
         Ok(table)

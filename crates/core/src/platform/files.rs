@@ -1,6 +1,6 @@
 //! Writing a file so that a failure leaves the old one whole, and so that two jobs never share one.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 use atomic_write_file::AtomicWriteFile;
 use std::fs::{File, TryLockError};
 use std::io::{self, BufWriter, Write};
@@ -32,12 +32,14 @@ pub fn check_writable(path: &Path) -> Result<()> {
 }
 
 /// Opens a file that grows, for this job alone. Some clusters' file systems have no locks, and go without.
-pub fn open_locked(path: &Path) -> Result<File> {
+/// `if_in_use` is the advice where another job has the file.
+pub fn open_locked(path: &Path, if_in_use: Option<Remedy>) -> Result<File> {
     let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
     let file = file.map_err(|cause| Error::file("write", path, cause))?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            Err(Error::file("write", path, io::Error::other("another run or another sweep is writing it")))
+            let error = Error::file("write", path, io::Error::other("another run or another sweep is writing it"));
+            Err(if_in_use.into_iter().fold(error, Error::with))
         }
         _ => Ok(file),
     }
