@@ -19,7 +19,7 @@ use crate::engine::choice::Resources;
 use jump::Repeats;
 use num_bigint::BigUint;
 use std::time::{Duration, Instant};
-use teem_core::board::{Frame, GridRule, OLDEST, Summary, View};
+use teem_core::board::{Frame, OLDEST, Summary, View};
 use teem_core::error::Result;
 use teem_engines::board::Board;
 use teem_engines::sleep::Awake;
@@ -42,7 +42,7 @@ pub(crate) struct Simulation {
 
 impl std::fmt::Debug for Simulation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Simulation({} at generation {})", self.grid_rule(), self.generation())
+        write!(f, "Simulation({} at generation {})", self.facts.grid_rule(), self.generation())
     }
 }
 
@@ -139,7 +139,7 @@ impl Simulation {
 
     /// Measures the board.
     pub fn summary(&mut self) -> Result<Summary> {
-        Ok(self.board().measures()?.into_summary(&self.grid_rule(), &self.facts.generation))
+        Ok(self.board().measures()?.into_summary(&self.facts.grid_rule(), &self.facts.generation))
     }
 
     /// The cells, for reading.
@@ -182,10 +182,6 @@ impl Simulation {
 
     pub fn facts(&self) -> &Facts {
         &self.facts
-    }
-
-    pub fn grid_rule(&self) -> GridRule {
-        GridRule { rule: self.facts.rule.clone(), grid: Some(self.facts.grid) }
     }
 
     /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether they do.

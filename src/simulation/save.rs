@@ -45,7 +45,7 @@ impl Simulation {
 
     /// For a checkpoint of this board at any generation.
     pub fn checkpoint_header(&self, generation: &BigUint) -> checkpoint::Header {
-        checkpoint::Header::new(&self.grid_rule(), generation, self.facts.seed, &self.facts.notes)
+        checkpoint::Header::new(&self.facts.grid_rule(), generation, self.facts.seed, &self.facts.notes)
     }
 
     /// The cells, as a checkpoint holds them.
@@ -60,7 +60,7 @@ impl Simulation {
     }
 
     fn write_macrocell(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let writer = macrocell::Writer::new(out, &self.grid_rule(), &self.facts.generation, &self.facts.notes)?;
+        let writer = macrocell::Writer::new(out, &self.facts.grid_rule(), &self.facts.generation, &self.facts.notes)?;
         match self.board().storage {
             Storage::Tree(tree) => writer.write_tree(tree),
             Storage::Packed(engine) => match engine.survey()?.bounds {
@@ -103,7 +103,7 @@ impl Simulation {
         if !fits {
             return Err(too_large());
         }
-        let rule = &self.grid_rule();
+        let rule = &self.facts.grid_rule();
         let facts = self.facts.clone();
         let header = |bounds| Header { rule, bounds, resumption: Some((x, y, &facts.generation)), notes: &facts.notes };
         match self.board().storage {

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 use std::sync::Arc;
-use teem_core::board::{Content, Grid, Soup};
+use teem_core::board::{Content, Grid, GridRule, Soup};
 use teem_core::rule::Rule;
 use teem_formats::Notes;
 
@@ -21,6 +21,12 @@ pub(crate) struct Facts {
     /// The seed, if the board began as a soup.
     pub seed: Option<u64>,
     pub notes: Arc<Notes>,
+}
+
+impl Facts {
+    pub fn grid_rule(&self) -> GridRule {
+        GridRule { rule: self.rule.clone(), grid: Some(self.grid) }
+    }
 }
 
 impl Snapshot {

@@ -22,7 +22,7 @@ fn start(rule: &str, cells: &str) -> Simulation {
 
 fn assert_always(simulation: &mut Simulation, generations: u64, expected: &str) {
     for generation in 0..generations {
-        assert_eq!(listing(simulation), expected, "generation {generation} of {}", simulation.grid_rule());
+        assert_eq!(listing(simulation), expected, "generation {generation} of {}", simulation.facts().grid_rule());
         simulation.advance(1).unwrap();
     }
 }

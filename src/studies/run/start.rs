@@ -6,7 +6,7 @@ use crate::studies::copies::Copies;
 use crate::studies::stability::Search;
 use num_bigint::BigUint;
 use std::path::Path;
-use teem_core::board::{Content, Grid, GridRule, Size, Soup};
+use teem_core::board::{Content, Grid, Size, Soup};
 use teem_core::error::{Error, Remedy, Result, Setting};
 use teem_core::numbers::grouped;
 use teem_formats::Pattern;
@@ -85,7 +85,7 @@ impl Start {
     /// The error says how `later` differs, if it is another run's.
     fn resumed_at(self, mut later: Self) -> Result<Self, String> {
         let [own, other] = [&self.board.facts, &later.board.facts];
-        let [own_rule, other_rule] = [own, other].map(rule_of);
+        let [own_rule, other_rule] = [own, other].map(|facts| facts.grid_rule().to_string());
         if own_rule != other_rule {
             return Err(format!("it runs {other_rule}, and not {own_rule}"));
         } else if let Some((own, other)) = own.seed.zip(other.seed).filter(|(own, other)| own != other) {
@@ -119,15 +119,11 @@ fn another_runs(path: &Path, difference: &str) -> Error {
         .with(Remedy::Drop(&[Setting::Resume]))
 }
 
-fn rule_of(facts: &Facts) -> String {
-    GridRule { rule: facts.rule.clone(), grid: Some(facts.grid) }.to_string()
-}
-
 /// The pattern's checkpoint, unless options have changed its rule, its board or its place and so begun another run.
 fn continued_checkpoint<'a>(setup: &'a Setup, facts: &Facts) -> Option<&'a Checkpoint> {
     let pattern = setup.pattern.as_ref()?;
     let is_moved = facts.grid.is_endless() && setup.size.is_some();
-    pattern.checkpoint.as_ref().filter(|_| !is_moved && pattern.rule.to_string() == rule_of(facts))
+    pattern.checkpoint.as_ref().filter(|_| !is_moved && pattern.rule.to_string() == facts.grid_rule().to_string())
 }
 
 /// The soup that a run began as, and its grid, which on an endless board has the size of the soup.
