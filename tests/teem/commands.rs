@@ -167,3 +167,16 @@ fn bench_times_whole_runs_beside_bgolly_and_the_dense_engine() {
     assert_eq!(peers, [(true, false), (true, false), (false, true), (false, true), (false, false)]);
     assert_eq!(rows[4]["work"], "gun on a 1024x1024 torus to 100000");
 }
+
+#[test]
+fn a_search_that_spares_a_thinning_soup_its_hashes_finds_the_same_cycle() {
+    let sandbox = Sandbox::new();
+    let soup = "run --size 600 --seed 2";
+    let outcome = sandbox.json(&format!("{soup} --until-stable -g 1e6"))["outcome"].clone();
+    let [since, period] = ["since", "period"].map(|key| outcome[key].as_u64().unwrap());
+    let digest = |generation: u64| sandbox.json(&format!("{soup} -g {generation}"))["digest"].clone();
+    assert_eq!(digest(since), digest(since + period));
+    assert_ne!(digest(since - 1), digest(since - 1 + period));
+    // The last round takes its baby steps, however the population has fallen.
+    assert_eq!(sandbox.json(&format!("{soup} --until-stable -g {}", since + period))["outcome"], outcome);
+}

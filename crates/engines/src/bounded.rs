@@ -133,9 +133,8 @@ impl World for Bounded {
         let is_stored = matches!(content, Content::Stored(_));
         let rect = if is_stored { Some(self.grid.bounds()) } else { content.pattern_bounds() };
         let Some(rect) = rect.and_then(|rect| rect.intersection(self.grid.bounds())) else { return Ok(()) };
-        content.for_each_band(rect, self.planes, &mut |planes| match planes[0].count_live_words() {
-            0 => Ok(()),
-            _ => self.engine.write(planes),
+        content.for_each_band(rect, self.planes, &mut |planes| {
+            if planes[0].is_empty() { Ok(()) } else { self.engine.write(planes) }
         })
     }
 

@@ -7,6 +7,9 @@
 //! A matching mark is only a lead: the least period is then established on the cells themselves, and `bisection`
 //! finds where the cycle begins. On the plane, a state counts as the same wherever it lies, and each round also asks
 //! whether it has `settled`.
+//!
+//! A large soup thins out for thousands of generations. Meanwhile its population alone is mark enough, and a round
+//! that is not the last leaves its baby steps to the next.
 
 use super::settled::{Model, SMALL_ASH};
 use crate::simulation::{Facts, Simulation};
@@ -31,6 +34,12 @@ const SHORTEST_ROUND_WITH_A_COPY: u64 = 1024;
 const EXHAUSTIVE_ON_THE_PLANE: u64 = 1 << 24;
 const FEW_GIANT_STEPS: u64 = 16;
 const FEW_BABY_STEPS: u64 = 256;
+
+/// It stands in a note for a hash that was not worked out, and matches any.
+const ANY_HASH: [u32; 2] = [0; 2];
+
+/// The hash of a smaller population costs too little to be spared.
+const SMALLEST_UNHASHED: u64 = 1 << 12;
 
 /// So many populations of a round's baby steps tell whether it is worth a model.
 const MOST_POPULATIONS: usize = 1024;
@@ -214,20 +223,34 @@ impl Search {
             self.record.spacing = spacing;
             self.notes.retain(|_, generation| generation.is_multiple_of(spacing));
         }
-        self.note_if_due(simulation)?;
+        let is_thinning = now >= end && self.is_thinning(low_bits(&simulation.population()?));
+        self.note_if_due(simulation, None)?;
         if now < end {
             return Ok(self.giant_step_after(now));
         }
         if length >= SHORTEST_ROUND_WITH_A_COPY || end == self.limit {
             copies.keep(simulation)?;
         }
+        if is_thinning && end < self.limit {
+            return Ok(self.next_round(now, now));
+        }
         Ok(Phase::BabySteps(BabySteps { first: now, at: now, populations: Vec::new(), lead: None }))
     }
 
-    fn note_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
+    /// Whether a large population is below all that have been noted, by more than chance would make it.
+    fn is_thinning(&self, population: u64) -> bool {
+        let is_far_below = |&(lowest, _): &Mark| population.saturating_add(population.isqrt()) < lowest;
+        !self.is_on_the_plane && population >= SMALLEST_UNHASHED && self.notes.keys().next().is_some_and(is_far_below)
+    }
+
+    /// `known` is the board's mark, if that has been worked out.
+    fn note_if_due(&mut self, simulation: &mut Simulation, known: Option<Mark>) -> Result<()> {
         let now = self.now(simulation);
         if now.is_multiple_of(self.record.spacing) {
-            self.notes.entry(mark_of(simulation)?).or_insert(now);
+            let population = low_bits(&simulation.population()?);
+            let unhashed = self.is_thinning(population).then_some((population, ANY_HASH));
+            let mark = known.or(unhashed).map_or_else(|| mark_of(simulation), Ok)?;
+            self.notes.entry(mark).or_insert(now);
         }
         Ok(())
     }
@@ -237,12 +260,14 @@ impl Search {
         if self.can_settle && steps.populations.len() < MOST_POPULATIONS {
             steps.populations.push(population);
         }
+        let mut known = None;
         if self.notes.range((population, [0; 2])..=(population, [u32::MAX; 2])).next().is_some() {
-            let mark = (population, simulation.fingerprint()?);
-            let earlier = self.notes.get(&mark).filter(|&&earlier| earlier < steps.at);
+            let mark = *known.insert((population, simulation.fingerprint()?));
+            let mut matches = [mark, (population, ANY_HASH)].into_iter().filter_map(|mark| self.notes.get(&mark));
+            let earlier = matches.find(|&&earlier| earlier < steps.at);
             steps.lead = earlier.map(|earlier| Lead { mark, interval: steps.at - earlier, period: 1 });
         }
-        self.note_if_due(simulation)?;
+        self.note_if_due(simulation, known)?;
         steps.at += u64::from(steps.lead.is_none());
         Ok(Phase::BabySteps(steps))
     }
@@ -295,11 +320,16 @@ impl Search {
                 Err(_) => {}
             }
         }
-        self.record.searched_to = Some(steps.first);
-        if steps.first >= self.record.begun + self.record.round {
+        Ok(self.next_round(steps.first, now))
+    }
+
+    /// Follows a round whose giant steps went as far as `end`.
+    fn next_round(&mut self, end: u64, now: u64) -> Phase {
+        self.record.searched_to = Some(end);
+        if end >= self.record.begun + self.record.round {
             self.record.round = (2 * self.record.round).min(SearchRecord::LONGEST);
         }
-        Ok(self.giant_step_after(now))
+        self.giant_step_after(now)
     }
 }
 

@@ -92,6 +92,15 @@ impl Bitmap {
         }
     }
 
+    /// [`Bitmap::word`] for each row from `top` on, where `(x, top)` lies within the rectangle.
+    #[inline]
+    pub fn column(&self, x: i64, top: i64) -> impl Iterator<Item = u64> {
+        let index = (x - self.origin()) as usize / 64;
+        let shift = x & 63;
+        let rows = self.words[(top - self.rect.top) as usize * self.stride..].chunks_exact(self.stride);
+        rows.map(move |words| words[index] >> shift | words.get(index + 1).map_or(0, |next| next << 1 << (63 - shift)))
+    }
+
     /// Sets 64 rows of the word at column `x`, a multiple of 64, from row `top` on, where they lie within the rectangle.
     pub fn set_block(&mut self, x: i64, top: i64, rows: &[u64; 64]) {
         let within = bit_range(self.rect.left - x, self.rect.right - x);
@@ -105,6 +114,14 @@ impl Bitmap {
     /// Replaces each word with what `operation` makes of it and of the same word in a bitmap of the same rectangle.
     pub fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
         self.words.iter_mut().zip(&other.words).for_each(|(word, &other)| *word = operation(*word, other));
+    }
+
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
     }
 
     pub fn count_live_words(&self) -> usize {

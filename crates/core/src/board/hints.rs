@@ -13,7 +13,7 @@ pub fn prefetch<T>(item: &T) {
 }
 
 /// Asks for large pages under all of a large vector's capacity, which spares most address translations.
-pub(super) fn prefer_large_pages<T>(items: &mut Vec<T>) {
+pub fn prefer_large_pages<T>(items: &mut Vec<T>) {
     let start = items.as_mut_ptr().cast::<std::ffi::c_void>();
     let bytes = items.capacity() * size_of::<T>();
     if bytes >= 2 << 20 {

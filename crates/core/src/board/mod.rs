@@ -27,7 +27,7 @@ pub use content::{Content, Stored};
 pub use copy::BoardCopy;
 pub use frame::{AGE_PLANES, Frame, OLDEST, Shading, Tally, View};
 pub use grid::{Axis, Grid, Shape};
-pub use hints::prefetch;
+pub use hints::{prefer_large_pages, prefetch};
 pub use rect::Rect;
 pub use soup::Soup;
 pub use suffix::GridRule;

@@ -227,12 +227,18 @@ impl Plane {
         })
     }
 
-    /// Tells the schedule of some generations that were stepped cell by cell, or turns to HashLife if that failed.
-    fn report(&mut self, done: Result<u64>) -> BigUint {
+    /// Tells the schedule of some generations of a `job` that were stepped cell by cell, or turns to HashLife if that
+    /// failed.
+    fn report(&mut self, done: Result<u64>, job: u64) -> BigUint {
+        // A trial must wait so much longer if the job is nearly done. It still comes, as more jobs may follow.
+        const NEAR_THE_END: f64 = 4.0;
         match done {
             Ok(0) => {}
             Ok(done) => {
-                let least_trial = self.activity.map_or(0.0, Activity::least_time_for_hashlife);
+                let mut least_trial = self.activity.map_or(0.0, Activity::least_time_for_hashlife);
+                if self.guessed_cost * ((job - done) as f64) < NEAR_THE_END * least_trial {
+                    least_trial *= NEAR_THE_END;
+                }
                 let seconds = std::mem::take(&mut self.unreported).as_secs_f64();
                 self.schedule.note_stepping(seconds, self.guessed_cost * done as f64, least_trial);
             }
@@ -251,7 +257,7 @@ impl Plane {
     pub(super) fn advance_automatically(&mut self, most: &BigUint) -> Result<BigUint> {
         let job = most.to_u64().unwrap_or(u64::MAX);
         if let Some(done) = self.resume(job) {
-            return Ok(self.report(done));
+            return Ok(self.report(done, job));
         }
         if self.schedule.needs_a_forecast() {
             let outlook = self.outlook(job);
@@ -261,7 +267,7 @@ impl Plane {
             self.schedule.forecast(self.guessed_cost, if is_chaos { 0.0 } else { most.to_f64().unwrap_or(f64::MAX) });
             if !self.schedule.is_hashing() && self.guessed_cost.is_finite() {
                 let done = self.advance_cell_by_cell(job, outlook);
-                return Ok(self.report(done));
+                return Ok(self.report(done, job));
             } else if !self.schedule.is_hashing() {
                 self.hash_only();
             }

@@ -13,11 +13,11 @@ use rustc_hash::FxHashMap;
 use teem_core::board::{Bitmap, Rect, Survey, set_bits};
 
 /// A patch's width and height, as powers of two.
-const PATCH_SHIFTS: (u32, u32) = (11, 5);
+const PATCH_SHIFTS: (u32, u32) = (9, 5);
 
 type Patch = (i64, i64);
 
-const PATCHES_A_TASK: usize = 4;
+const PATCHES_A_TASK: usize = 16;
 
 /// No tile has this many cells.
 const UNKNOWN: u16 = u16::MAX;

@@ -370,8 +370,10 @@ impl Tiles {
             cells.copy_from_slice(self.store.present().planes(self.store.find(place).unwrap_or(store::NOWHERE)));
             let [mut top, mut any, mut bottom] = [0; 3];
             for (plane, rows) in cells.iter_mut().enumerate() {
+                let mut new = planes.get(plane).map(|cells| cells.column(shared.left, shared.top));
                 for (y, row) in shared.rows().zip(&mut rows[(shared.top - own.top) as usize..]) {
-                    let differing = (*row ^ planes.get(plane).map_or(0, |cells| cells.word(origin, y))) & replaced;
+                    let new = new.as_mut().and_then(Iterator::next).unwrap_or(0) << (shared.left - origin);
+                    let differing = (*row ^ new) & replaced;
                     *row ^= differing;
                     any |= differing;
                     top |= if y < own.top + HALO as i64 { differing } else { 0 };

@@ -6,7 +6,7 @@
 use super::tiling::{DIRECTIONS, Place, ROWS, Rows, Tiling, each_place};
 use rustc_hash::FxHashMap;
 use std::marker::PhantomData;
-use teem_core::board::{Rect, prefetch};
+use teem_core::board::{Rect, prefer_large_pages, prefetch};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
 use teem_core::platform::memory::room_under_ulimits;
@@ -73,10 +73,25 @@ impl<'a> Present<'a> {
         unsafe { std::slice::from_raw_parts(self.first.add(slot * self.planes), self.planes) }
     }
 
+    /// Asks for the first plane of a tile's window. Each row of it comes from three tiles.
     #[inline(always)]
-    pub fn prefetch(self, tile: Id) {
-        self.planes(tile)[0].iter().step_by(LINE).for_each(prefetch);
+    pub fn prefetch_window(self, id: Id) {
+        let [north_west, north, north_east, west, east, south_west, south, south_east] = self.tiles[id as usize].links;
+        for above in [north_west, north, north_east] {
+            prefetch(&self.planes(above)[0][ROWS - 1]);
+        }
+        for level in [west, id, east] {
+            prefetch_rows(&self.planes(level)[0]);
+        }
+        for below in [south_west, south, south_east] {
+            prefetch(&self.planes(below)[0][0]);
+        }
     }
+}
+
+#[inline(always)]
+pub(super) fn prefetch_rows(rows: &Rows) {
+    rows.iter().step_by(LINE).for_each(prefetch);
 }
 
 impl Store {
@@ -222,6 +237,9 @@ impl Store {
             return Err(refused());
         }
         self.words.try_reserve(count * slot_words).map_err(|_| refused())?;
+        if is_growing {
+            prefer_large_pages(&mut self.words);
+        }
         self.realign(first);
         self.words.resize((first + count) * slot_words + LINE, 0);
         self.words[self.start + first * slot_words..].fill(0);

@@ -295,8 +295,7 @@ impl Switching {
 
     fn looks_like_a_young_soup(&self, cells: &Bitmap) -> bool {
         let enough = self.grid.bounds().area().min(CELLS_IN_A_BAND) / CELLS_FOR_EACH_LIVE_ONE;
-        let live = || cells.live_words().map(|(_, _, bits)| u64::from(bits.count_ones())).sum::<u64>();
-        self.config.sleep_below <= 1.0 && cells.rect().area() > enough && live() > enough
+        self.config.sleep_below <= 1.0 && cells.rect().area() > enough && cells.population() > enough
     }
 }
 

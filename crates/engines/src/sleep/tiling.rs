@@ -68,7 +68,9 @@ impl Cuts {
     }
 
     pub fn span(self, index: i32) -> Range<i64> {
-        let cut = |index: i64| self.start + self.length * index / self.count;
+        // This spares the plane its divisions.
+        let scaled = |cells: i64| if self.count == 1 { cells } else { cells / self.count };
+        let cut = |index: i64| self.start + scaled(self.length * index);
         cut(index.into())..cut(i64::from(index) + 1)
     }
 

@@ -7,7 +7,7 @@
 use super::change::Change;
 use super::kernel::{FEWEST_ROWS, Generation};
 use super::rim::Rim;
-use super::store::{Id, NOWHERE, Present, Tile};
+use super::store::{Id, NOWHERE, Present, Tile, prefetch_rows};
 use super::tiling::{Ends, HALO, ROUND, ROWS, Rows, Tiling};
 use crate::simd::{Simd, lanes, lanes_mut};
 use bytemuck::Zeroable;
@@ -92,10 +92,11 @@ impl<S: Simd> Stepper for Lanes<S> {
                 let outputs = targets.chunks_mut(S::LANES).zip(changes.chunks_mut(S::LANES));
                 for (index, (batch, (targets, changes))) in tiles.chunks(S::LANES).zip(outputs).enumerate() {
                     let has_walls = self.gather(scene, shape, batch);
-                    for &tile in tiles.iter().skip((index + 1) * S::LANES).take(S::LANES) {
-                        prefetch(&scene.present.tiles[tile as usize]);
-                        scene.present.prefetch(tile);
-                    }
+                    // A window is found by way of its tile, so that is asked for a batch earlier.
+                    let ahead = |batches: usize| tiles.iter().skip((index + batches) * S::LANES).take(S::LANES);
+                    ahead(1).for_each(|&id| scene.present.prefetch_window(id));
+                    ahead(2).for_each(|&id| prefetch(&scene.present.tiles[id as usize]));
+                    targets.iter().for_each(|planes| prefetch_rows(&planes[0]));
                     self.advance(scene, shape, generations, has_walls);
                     self.scatter(scene, shape, batch, targets, changes);
                 }
