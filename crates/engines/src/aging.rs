@@ -1,7 +1,7 @@
 //! Ages as bit planes, so that a word of cells grows older at once.
 
 use teem_core::board::AGE_PLANES;
-use teem_core::rule::circuit::Gates;
+use teem_core::rule::gates::Gates;
 
 /// For each plane, least significant first, a bit of the generations that each cell has survived.
 pub(super) type Ages<W> = [W; AGE_PLANES];

@@ -10,6 +10,7 @@ pub mod bounded;
 pub mod conformance;
 pub mod cpu;
 pub mod hashlife;
+pub mod kernels;
 pub mod memory;
 mod pace;
 mod pending;

@@ -1,6 +1,6 @@
 //! The instruction sets that the CPU and HashLife engines run on.
 
-use teem_core::rule::circuit::Gates;
+use teem_core::rule::gates::{Gates, Sum, add_three};
 
 /// Gates on vectors of independent 64-bit lanes.
 pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Send + Sync + 'static {
@@ -10,6 +10,12 @@ pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Send + Sync + 'static
     fn splat(self, lane: u64) -> Self::Word;
     fn shift_up(self, word: Self::Word, bits: usize) -> Self::Word;
     fn shift_down(self, word: Self::Word, bits: usize) -> Self::Word;
+
+    /// How many live among each cell and the two beside it, where each lane is a plain row of cells.
+    #[inline(always)]
+    fn sum_row(self, row: Self::Word) -> Sum<Self::Word> {
+        add_three(self, self.shift_up(row, 1), row, self.shift_down(row, 1))
+    }
 
     /// Asks for `words` to be brought into the second-level cache.
     #[inline(always)]
@@ -41,7 +47,7 @@ pub fn lanes_mut<W: bytemuck::Pod>(word: &mut W) -> &mut [u64] {
     bytemuck::cast_slice_mut(std::slice::from_mut(word))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SimdLevel {
     #[cfg(target_arch = "x86_64")]
     Avx512,
@@ -69,6 +75,19 @@ impl SimdLevel {
 
     pub fn best() -> Self {
         Self::available()[0]
+    }
+
+    /// The 64-bit lanes in a word.
+    pub fn lanes(self) -> usize {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => x86::Avx512::LANES,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => x86::Avx2::LANES,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => arm::Neon::LANES,
+            Self::Portable => Portable::LANES,
+        }
     }
 
     pub fn name(self) -> &'static str {
@@ -277,11 +296,6 @@ pub(crate) mod arm {
             or: |Self(v), a, b| v.neon.vorrq_u64(a, b);
             xor: |Self(v), a, b| v.neon.veorq_u64(a, b);
             and_not: |Self(v), a, b| v.neon.vbicq_u64(a, b);
-        }
-
-        #[inline(always)]
-        fn select(self, condition: uint64x2_t, when_set: uint64x2_t, when_clear: uint64x2_t) -> uint64x2_t {
-            self.0.neon.vbslq_u64(condition, when_set, when_clear)
         }
     }
 

@@ -12,7 +12,7 @@ use teem_core::error::Result;
 use teem_core::platform::files::{check_writable, write_file};
 use teem_core::rule::Rule;
 
-/// One for each kind of circuit: Life's, counts, B0 that alternates, a decision diagram, and decay.
+/// One for each kind of circuit: Life's, counts, B0 that alternates, Hensel's letters, and decay.
 const RULES: [&str; 5] = ["B3/S23", "B36/S23", "B013/S2", "B2-a/S12", "345/2/4"];
 
 /// The board of the frames and the viewer, unless the user gives a size.

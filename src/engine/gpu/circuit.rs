@@ -1,10 +1,9 @@
 //! The rule's circuit as WGSL. It is the only part of a shader that is generated.
 
 use crate::gpu::Shader;
-use teem_core::rule::circuit::{Sum, add_three};
-use teem_core::rule::diagram::Slots;
+use teem_core::rule::gates::{Sum, add_three};
 use teem_core::rule::symbolic::{Netlist, Wire};
-use teem_core::rule::{CompiledRule, RowPair};
+use teem_core::rule::{CompiledRule, Effort, RowPair};
 
 /// What shaders import. The file on disk holds Life's circuit, so that its importers are valid WGSL as they stand.
 const FILE: &str = "generated/circuit.wgsl";
@@ -77,9 +76,9 @@ fn generation(rule: &CompiledRule, odd: bool, ternary: bool) -> String {
     let sums = SUMS.map(|names| Sum(names.map(Wire::Input)));
     let live = ROWS.map(|row| Wire::Numbered(row, 0));
     let cells = CELLS.map(|names| names.map(Wire::Input));
-    let pair = RowPair { gates, live, sums, cells, slots: &mut Slots::new(gates) };
+    let pair = RowPair { live, sums, cells };
     let mut planes = ROWS.map(|row| (0..rule.planes).map(|plane| Wire::Numbered(row, plane)).collect::<Vec<_>>());
-    let next = rule.step_pair(odd, pair, planes.each_mut().map(|planes| &mut planes[1..]));
+    let next = rule.step_pair(gates, odd, Effort::Thorough, pair, planes.each_mut().map(|planes| &mut planes[1..]));
     let [upper, lower] = [0, 1].map(|row| {
         planes[row][0] = next[row];
         format!("Texel(array({}))", listed(&planes[row]))

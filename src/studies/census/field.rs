@@ -4,7 +4,7 @@ use super::isolation::{Cell, LONGEST_SIDE, MOST_CELLS};
 use crate::simulation::{Facts, Simulation};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
-use teem_core::board::{Bitmap, Edges, Grid, LEAF_LEVEL, Rect, Rows, Shape, bit_range, state_of};
+use teem_core::board::{Bitmap, Edges, Grid, LEAF_LEVEL, Nodes, Rect, Rows, Shape, bit_range, state_of};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::in_units;
 use teem_engines::memory::Budget;

@@ -1,17 +1,15 @@
 //! Running a few cells alone, with a row in each 128-bit word. An engine would take longer to start than this to finish.
 
+use super::rows::{Row, SIDE, Stepper, Wide};
 use std::ops::Range;
 use teem_core::board::{Rect, state_of};
-use teem_core::rule::circuit::{Circuit, Gates, add_three};
-use teem_core::rule::diagram::{Diagram, Slots};
-use teem_core::rule::{CompiledRule, Kernel, Rule};
+use teem_core::rule::gates::Gates;
+use teem_core::rule::{CompiledRule, Rule};
 
 /// The limits of an object.
 pub(super) const LONGEST_SIDE: i64 = 100;
 pub(super) const MOST_CELLS: usize = 1000;
 const LONGEST_PERIOD: usize = 256;
-
-const SIDE: usize = u128::BITS as usize;
 
 /// It sorts in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,38 +23,12 @@ pub(super) fn bounds_of(cells: &[Cell]) -> Rect {
     cells.iter().map(|cell| Rect::new(cell.x.into(), cell.y.into(), 1, 1)).reduce(Rect::union).unwrap_or_default()
 }
 
-/// The left half and the right half. Unlike a `u128`, the compiler keeps such a pair in one vector register.
-type Row = [u64; 2];
-
 fn as_number([left, right]: Row) -> u128 {
     u128::from(left) | u128::from(right) << 64
 }
 
 fn set_bit(row: &mut Row, column: usize) {
     row[column / 64] |= 1 << (column % 64);
-}
-
-#[derive(Clone, Copy)]
-struct Wide;
-
-impl Gates for Wide {
-    type Word = Row;
-
-    fn constant(self, value: bool) -> Row {
-        [if value { u64::MAX } else { 0 }; 2]
-    }
-    fn and(self, a: Row, b: Row) -> Row {
-        [a[0] & b[0], a[1] & b[1]]
-    }
-    fn or(self, a: Row, b: Row) -> Row {
-        [a[0] | b[0], a[1] | b[1]]
-    }
-    fn xor(self, a: Row, b: Row) -> Row {
-        [a[0] ^ b[0], a[1] ^ b[1]]
-    }
-    fn and_not(self, a: Row, b: Row) -> Row {
-        [a[0] & !b[0], a[1] & !b[1]]
-    }
 }
 
 #[derive(Clone, PartialEq)]
@@ -107,12 +79,13 @@ impl Patch {
 /// Cells that it is given are in reading order, and so are those that it gives.
 pub(super) struct Isolator {
     compiled: CompiledRule,
-    slots: Box<Slots<Row>>,
+    stepper: Stepper,
 }
 
 impl Isolator {
     pub fn new(rule: &Rule) -> Self {
-        Self { compiled: CompiledRule::of(rule), slots: Slots::new(Wide) }
+        let compiled = CompiledRule::of(rule);
+        Self { stepper: Stepper::new(&compiled), compiled }
     }
 
     /// The cells some generations on from an even or `odd` one, unless they outgrow the isolator.
@@ -179,61 +152,12 @@ impl Isolator {
         }
         (patch.rows.start >= 2 && patch.rows.end + 3 <= SIDE).then_some(())?;
         let reach = patch.rows.start - 1..patch.rows.end + 1;
-        // Only dying cells need to know what was alive.
-        let before = (!patch.upper.is_empty()).then(|| Box::new(patch.live));
-        let kernel = Rows { live: &mut patch.live, rows: reach.clone(), slots: &mut self.slots };
-        self.compiled.apply(Wide, patch.odd, kernel);
-        if let Some(before) = before {
-            let mut upper: Vec<_> = patch.upper.iter_mut().map(|plane| &mut plane[..]).collect();
-            self.compiled.decay(Wide, &before[..], &mut patch.live, &mut upper, reach.clone());
-        }
+        self.stepper.step(patch.odd, &mut patch.live, &mut patch.upper, reach.clone());
         let columns = patch.live[reach.clone()].iter().fold([0; 2], |any, &row| Wide.or(any, row));
         (as_number(columns) & EDGE == 0).then_some(())?;
         let mut occupied = reach.filter(|&row| patch.occupied(row) != 0);
         patch.rows = occupied.next().map_or(0..0, |first| first..occupied.next_back().unwrap_or(first) + 1);
         patch.odd ^= self.compiled.alternates();
         Some(())
-    }
-}
-
-/// One generation of some rows, in place. It may take one more row, to have pairs.
-struct Rows<'a> {
-    live: &'a mut [Row; SIDE],
-    rows: Range<usize>,
-    slots: &'a mut Slots<Row>,
-}
-
-fn with_neighbours(row @ [left, right]: Row) -> [Row; 3] {
-    let west = Wide.or(row.map(|half| half << 1), [0, left].map(|half| half >> 63));
-    let east = Wide.or(row.map(|half| half >> 1), [right, 0].map(|half| half << 63));
-    [west, row, east]
-}
-
-impl Kernel<Wide> for Rows<'_> {
-    type Output = ();
-
-    fn with_sums<C: Circuit<Wide>>(self, circuit: C) {
-        let sum = |row: Row| {
-            let [west, centre, east] = with_neighbours(row);
-            add_three(Wide, west, centre, east)
-        };
-        let mut above = [sum([0; 2]), sum(self.live[self.rows.start])];
-        for top in self.rows.step_by(2) {
-            let below = [sum(self.live[top + 1]), sum(self.live[top + 2])];
-            let pair = [self.live[top], self.live[top + 1]];
-            let next = circuit.next_pair(Wide, [above[0], above[1], below[0], below[1]], pair);
-            self.live[top..top + 2].copy_from_slice(&next);
-            above = below;
-        }
-    }
-
-    fn with_diagram(self, diagram: &Diagram) {
-        let mut above = [0; 2];
-        for top in self.rows.step_by(2) {
-            let cells = [above, self.live[top], self.live[top + 1], self.live[top + 2]].map(with_neighbours);
-            above = self.live[top + 1];
-            let next = diagram.apply(Wide, self.slots, |row, column| [cells[row][column], cells[row + 1][column]]);
-            self.live[top..top + 2].copy_from_slice(&next);
-        }
     }
 }

@@ -10,6 +10,7 @@ mod identify;
 mod isolation;
 mod names;
 mod neighbours;
+mod rows;
 mod scan;
 mod separate;
 #[cfg(test)]

@@ -11,8 +11,8 @@ use std::collections::{HashMap, HashSet};
 use teem_core::board::{Cells, Rect, Tree};
 use teem_core::error::Result;
 use teem_core::platform::memory::{available, check_room};
+use teem_engines::cpu::CpuConfig;
 use teem_engines::hashlife::HashLife;
-use teem_engines::simd::SimdLevel;
 
 const MOST_CELLS: u64 = 2_000_000;
 /// What a cell takes while the cells are sorted into clusters.
@@ -76,7 +76,7 @@ impl Model {
         check_room("a model of the pattern", population * BYTES_A_CELL)?;
         let tree = simulation.board().to_tree()?;
         let most_bytes = simulation.spare_bytes().min(available() / 2);
-        let hashlife = |tree| HashLife::new(tree, simulation.rule(), SimdLevel::best(), most_bytes);
+        let hashlife = |tree| HashLife::new(tree, simulation.rule(), CpuConfig::new(Some(1)), most_bytes);
         let mut whole = hashlife(tree);
         let origin = whole.tree.move_to_origin();
         let bounds = whole.tree.extent().and_then(|extent| extent.near());

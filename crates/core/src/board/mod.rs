@@ -34,4 +34,4 @@ pub use suffix::GridRule;
 pub use summary::{Bounds, Measures, Summary};
 pub use survey::Survey;
 pub use topology::{Edges, Size};
-pub use tree::{EMPTY, Extent, Id, LEAF_LEVEL, Leaf, Rows, Store, Tree};
+pub use tree::{EMPTY, Extent, Future, Id, LEAF_LEVEL, Leaf, Nodes, Rows, SharedStore, Sharer, Store, Tree};

@@ -1,5 +1,6 @@
 //! What teem asks of the operating system.
 
 pub mod files;
+pub mod memo;
 pub mod memory;
 pub mod threads;

@@ -3,12 +3,10 @@
 //! WGSL cannot name a three-input gate, so a compiler has to find it in a formula. NVIDIA's finds those in the shortest
 //! formulas. Given a tree of selections for each, it makes twice as many instructions of Life.
 
+use super::gates::INPUT_TABLES;
 use std::sync::LazyLock;
 
-/// A function is named by its truth table. These are the inputs, and bit `4a + 2b + c` of a table is its value.
-const INPUTS: [u8; 3] = [0xf0, 0xcc, 0xaa];
-
-/// The last operation of a formula. Its operands are functions with shorter formulas.
+/// The last operation of a formula. Its operands are functions with shorter formulas, named by their tables.
 #[derive(Clone, Copy)]
 pub(super) enum Formula {
     Input(usize),
@@ -26,7 +24,7 @@ impl Formula {
 
     fn table(self) -> u8 {
         match self {
-            Self::Input(index) => INPUTS[index],
+            Self::Input(index) => INPUT_TABLES[index],
             Self::Not(a) => !a,
             Self::And(a, b) => a & b,
             Self::Or(a, b) => a | b,

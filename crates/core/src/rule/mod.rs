@@ -4,19 +4,21 @@
 //! describes its step as a [`Transition`], which the reference engine follows as it stands. For the fast engines,
 //! [`CompiledRule::of`] turns the transition into boolean circuits.
 
-pub mod circuit;
+mod circuit;
 mod compiled;
 mod decay;
-pub mod diagram;
 mod families;
 mod formula;
+pub mod gates;
+pub mod life;
 mod names;
 mod spelling;
 pub mod symbolic;
 mod table;
 mod transition;
 
-pub use compiled::{CompiledRule, Kernel, RowPair};
+pub use circuit::Effort;
+pub use compiled::{CompiledRule, RowPair};
 pub use names::NAMED_RULES;
 pub use table::{Counts, Neighbourhood, Table};
 pub use transition::{Block, Transition};

@@ -1,7 +1,7 @@
 //! Gates that compute nothing, but fold constants and print what is left as WGSL.
 
-use super::circuit::Gates;
 use super::formula::Formula;
+use super::gates::Gates;
 use std::cell::RefCell;
 use std::fmt::Write;
 
@@ -48,18 +48,6 @@ impl Netlist {
         match a {
             Wire::Constant(value) => Wire::Constant(!value),
             _ => self.gate(format!("~{a}")),
-        }
-    }
-
-    /// The function of `inputs` whose truth table is `table`.
-    fn lookup(&self, table: u8, inputs: [Wire; 3]) -> Wire {
-        let operand = |table| self.lookup(table, inputs);
-        match Formula::of(table) {
-            Formula::Input(index) => inputs[index],
-            Formula::Not(a) => self.not(operand(a)),
-            Formula::And(a, b) => self.and(operand(a), operand(b)),
-            Formula::Or(a, b) => self.or(operand(a), operand(b)),
-            Formula::Xor(a, b) => self.xor(operand(a), operand(b)),
         }
     }
 }
@@ -119,16 +107,14 @@ impl Gates for &Netlist {
         self.and(a, self.not(b))
     }
 
-    fn select(self, condition: Wire, when_set: Wire, when_clear: Wire) -> Wire {
-        match (when_set, when_clear) {
-            _ if when_set == when_clear => when_set,
-            (Wire::Constant(true), _) => self.or(condition, when_clear),
-            (_, Wire::Constant(true)) => self.or(self.not(condition), when_set),
-            _ => self.or(self.and(condition, when_set), self.and_not(when_clear, condition)),
+    fn lookup(self, table: u8, inputs: [Wire; 3]) -> Wire {
+        let operand = |table| self.lookup(table, inputs);
+        match Formula::of(table) {
+            Formula::Input(index) => inputs[index],
+            Formula::Not(a) => self.not(operand(a)),
+            Formula::And(a, b) => self.and(operand(a), operand(b)),
+            Formula::Or(a, b) => self.or(operand(a), operand(b)),
+            Formula::Xor(a, b) => self.xor(operand(a), operand(b)),
         }
-    }
-
-    fn ternary<const TABLE: i32>(self, a: Wire, b: Wire, c: Wire) -> Wire {
-        self.lookup(TABLE as u8, [a, b, c])
     }
 }

@@ -1,7 +1,7 @@
 //! The outcome for each of the 512 ways to fill a cell and its eight neighbours.
 
 /// Bit n of each set stands for n live neighbours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counts {
     pub birth: u16,
     pub survival: u16,
@@ -77,19 +77,5 @@ impl Table {
         }
         Some(Counts { birth: sets[0], survival: sets[1] })
             .filter(|&counts| Self::of_counts(counts, neighbourhood) == *self)
-    }
-
-    /// The tables that hold when bit `bit` of the index is known to be clear, and to be set.
-    pub fn given(&self, bit: usize) -> [Self; 2] {
-        [0, 1].map(|value| {
-            Self(std::array::from_fn(|word| match bit.checked_sub(6) {
-                Some(bit) => self.0[word & !(1 << bit) | value << bit],
-                None => {
-                    let distance = 1 << bit;
-                    let half = self.0[word] >> (value * distance) & (u64::MAX / ((1 << distance) + 1));
-                    half | half << distance
-                }
-            }))
-        })
     }
 }

@@ -3,16 +3,16 @@
 use super::count::{OwnCells, Sampling};
 use super::halo::{self, Borders, RowCopy, Walls};
 use super::layout::Layout;
-use super::round::{Round, Scratch, Tile};
+use super::round::{Round, Tile};
 use super::seams::Seams;
 use super::tiles::{Tiles, columns_of};
 use crate::Aging;
+use crate::kernels::Kernel;
 use crate::memory::allocate;
 use crate::simd::Simd;
 use rayon::prelude::*;
 use std::sync::Mutex;
 use teem_core::error::Result;
-use teem_core::rule::CompiledRule;
 
 /// What a round needs beside the tiles.
 pub(super) struct Exchange<W> {
@@ -24,12 +24,12 @@ pub(super) struct Exchange<W> {
     border_depth: usize,
     seams: Seams,
     /// One for each thread.
-    scratches: Vec<Mutex<Scratch<W>>>,
+    scratches: Vec<Mutex<Vec<W>>>,
 }
 
 impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
     pub fn new(layout: &Layout, threads: usize) -> Result<Self> {
-        let scratch = |_| Ok(Mutex::new(Scratch { spare: allocate(layout.tile_words())?, slots: None }));
+        let scratch = |_| Ok(Mutex::new(allocate(layout.tile_words())?));
         Ok(Self {
             row_copies: halo::plan_row_copies(layout),
             borders: columns_of(layout, layout.planes, 1)?,
@@ -49,7 +49,7 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
     pub fn round<S: Simd<Word = W>>(
         &mut self,
         tiles: &mut Tiles<S>,
-        compiled: &CompiledRule,
+        kernel: &Kernel,
         odd: bool,
         depth: usize,
         aging: Aging,
@@ -106,7 +106,7 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
             let seams = &self.seams;
             let sampling = sampling.map(|sampling| (sampling, OwnCells::new(layout, index)));
             let sampling = sampling.as_ref();
-            let round = Round { layout, compiled, odd, depth, borders, walls, seams, index, sampling };
+            let round = Round { layout, kernel, odd, depth, borders, walls, seams, index, sampling };
             simd.run(
                 #[inline(always)]
                 || round.run(simd, tile, &mut scratch.lock().expect("no holder panics")),

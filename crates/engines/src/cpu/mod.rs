@@ -17,6 +17,7 @@ pub(crate) use frame::{Scan, Shades, SharedRows, frame};
 pub use layout::TileLimits;
 pub(crate) use tiles::{Plane, RowSink};
 
+use super::kernels::{Kernel, RowShape};
 use super::memory::Budget;
 use super::simd::{Simd, SimdLevel, with_simd};
 use super::view_ages::{COPIES, Past};
@@ -26,8 +27,8 @@ use exchange::Exchange;
 
 use layout::{Layout, MOST_WORDS};
 use seams::Seams;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, View, bit_range, word_at};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
@@ -68,10 +69,7 @@ impl CpuConfig {
 
     /// What an engine would take, without starting one.
     pub(crate) fn needs(self, grid: Grid, compiled: &CompiledRule) -> Needs {
-        fn lanes<S: Simd>(_: S) -> usize {
-            S::LANES
-        }
-        let layout = Layout::new(grid, compiled, with_simd!(self.level, lanes()), self.threads, self.limits);
+        let layout = Layout::new(grid, compiled, self.level.lanes(), self.threads, self.limits);
         let threads = self.threads.min(layout.columns * layout.tiers);
         Needs {
             layout,
@@ -104,7 +102,7 @@ pub(crate) struct Needs {
 struct CpuEngine<S: Simd> {
     config: CpuConfig,
     pool: rayon::ThreadPool,
-    compiled: CompiledRule,
+    kernel: Arc<Kernel>,
     odd: bool,
     tiles: Tiles<S>,
     exchange: Exchange<S::Word>,
@@ -131,7 +129,7 @@ impl<S: Simd> CpuEngine<S> {
         Ok(Box::new(Self {
             config,
             pool,
-            compiled,
+            kernel: Kernel::of(&compiled, S::LEVEL, RowShape::Spiral(layout.words)),
             odd: false,
             tiles: tiles?,
             exchange: exchange?,
@@ -147,7 +145,7 @@ impl<S: Simd> CpuEngine<S> {
             while done < generations {
                 let depth = (generations - done).min(stride);
                 let sampling = sampling.map(|sampling| Sampling { done, ..sampling });
-                self.exchange.round(&mut self.tiles, &self.compiled, self.odd, depth as usize, aging, sampling);
+                self.exchange.round(&mut self.tiles, &self.kernel, self.odd, depth as usize, aging, sampling);
                 self.odd ^= depth % 2 == 1;
                 done += depth;
             }
@@ -180,7 +178,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
     }
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
-        self.compiled = CompiledRule::of(rule);
+        self.kernel = Kernel::of(&CompiledRule::of(rule), S::LEVEL, RowShape::Spiral(self.tiles.layout.words));
         Ok(())
     }
 
@@ -237,7 +235,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
 
     fn write(&mut self, planes: &[Bitmap]) -> Result<()> {
         let rect = planes[0].rect();
-        for plane in 0..self.compiled.planes {
+        for plane in 0..self.kernel.rule.planes {
             let cells = planes.get(plane);
             self.edit(plane, rect, |x, y, line| {
                 for (x, word) in (x..).step_by(64).zip(line) {
@@ -250,7 +248,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
     }
 
     fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
-        Ok((0..self.compiled.planes).map(|plane| self.read_plane(rect, Plane::Cells(plane))).collect())
+        Ok((0..self.kernel.rule.planes).map(|plane| self.read_plane(rect, Plane::Cells(plane))).collect())
     }
 
     fn population(&mut self) -> Result<u64> {
@@ -258,7 +256,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
     }
 
     fn survey(&mut self) -> Result<Survey> {
-        Ok(Survey::of_planes((0..self.compiled.planes).map(|plane| {
+        Ok(Survey::of_planes((0..self.kernel.rule.planes).map(|plane| {
             let parts = self
                 .pool
                 .install(|| self.tiles.scan(self.tiles.layout.bounds, &[Plane::Cells(plane)], Survey::default));
@@ -273,7 +271,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
     fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
         let has_ages = !self.tiles.ages.is_empty();
         let has_past = !self.tiles.past.is_empty();
-        let mut planes: Vec<_> = (0..self.compiled.planes).map(Plane::Cells).collect();
+        let mut planes: Vec<_> = (0..self.kernel.rule.planes).map(Plane::Cells).collect();
         let mut unit = 1;
         if has_ages {
             planes.extend((0..AGE_PLANES).map(Plane::Age));
@@ -282,7 +280,7 @@ impl<S: Simd> Engine for CpuEngine<S> {
             unit = self.steady_age;
         }
         let shades =
-            Shades { shading: Shading::new(self.compiled.states, has_ages || has_past), planes: &planes, unit };
+            Shades { shading: Shading::new(self.kernel.rule.states, has_ages || has_past), planes: &planes, unit };
         let frame = self.pool.install(|| frame(&self.tiles, view, &shades, &mut self.shared_rows, spare));
         Ok(PendingFrame::Ready(frame))
     }

@@ -6,23 +6,16 @@
 
 use super::count::{OwnCells, Sampling};
 use super::halo::{Borders, Walls};
-use super::kernel::Rows;
+use super::kernel::step_life;
 use super::layout::Layout;
 use super::seams::Seams;
 use crate::aging::{Ages, grow_older};
+use crate::kernels::Kernel;
 use crate::simd::Simd;
 use std::ops::Range;
-use teem_core::rule::CompiledRule;
-use teem_core::rule::diagram::Slots;
 
 /// The bytes of the first-level cache that a stripe may take, with its next generation and its other planes.
 const STRIPE_BYTES: usize = 32 * 1024;
-
-/// What each thread needs for itself.
-pub(super) struct Scratch<W> {
-    pub spare: Vec<W>,
-    pub slots: Option<Box<Slots<W>>>,
-}
 
 /// A tile's memory. Each list has an item for each plane.
 pub(super) struct Tile<'a, W> {
@@ -36,7 +29,7 @@ pub(super) struct Tile<'a, W> {
 
 pub(super) struct Round<'a> {
     pub layout: &'a Layout,
-    pub compiled: &'a CompiledRule,
+    pub kernel: &'a Kernel,
     pub odd: bool,
     pub depth: usize,
     pub borders: &'a Borders,
@@ -50,13 +43,14 @@ pub(super) struct Round<'a> {
 impl Round<'_> {
     /// While a stripe is on its way, its first plane holds the live cells and not all the occupied ones.
     #[inline(always)]
-    pub fn run<S: Simd>(self, simd: S, mut tile: Tile<'_, S::Word>, Scratch { spare, slots }: &mut Scratch<S::Word>) {
+    pub fn run<S: Simd>(self, simd: S, mut tile: Tile<'_, S::Word>, spare: &mut [S::Word]) {
+        let rule = &self.kernel.rule;
+        let is_life = rule.is_life();
         let words = self.layout.words;
         let depth = self.depth;
         let inner = self.layout.inner_rows();
         let in_words = |rows: &Range<usize>| rows.start * words..rows.end * words;
-        // A diagram's values need room too.
-        let copies = 1 + self.compiled.planes + if self.compiled.reads_cells() { 2 } else { 0 };
+        let copies = 1 + rule.planes;
         let height = (STRIPE_BYTES / copies / size_of::<S::Word>() / words).max(1).next_multiple_of(4);
         let range = self.layout.range;
         let top = inner.start - depth * range;
@@ -79,7 +73,7 @@ impl Round<'_> {
             let (cells, upper) = tile.cells.split_first_mut().expect("there is a first plane");
             let mut before = &mut **cells;
             let mut after = &mut spare[..];
-            self.compiled.swap_live_and_occupied(simd, before, upper, in_words(&rows));
+            rule.swap_live_and_occupied(simd, before, upper, in_words(&rows));
             self.seams.stitch(self.index, before, in_words(&rows));
             self.walls.clear(simd, before, words, rows);
             for generation in 1..=depth {
@@ -92,10 +86,15 @@ impl Round<'_> {
                 let next = (front + height) * words + (generation - 1) * share;
                 simd.prefetch(before.get(next..next + share).unwrap_or_default());
                 simd.prefetch(after.get(next..next + share).unwrap_or_default());
+                for plane in &*upper {
+                    simd.prefetch(plane.get(next..next + share).unwrap_or_default());
+                }
                 let span = in_words(&rows);
-                let kernel = Rows { simd, slots, source: before, target: after, words, rows: rows.clone() };
-                self.compiled.apply(simd, self.odd ^ (generation % 2 == 0), kernel);
-                self.compiled.decay(simd, before, after, upper, span.clone());
+                if is_life {
+                    step_life(simd, before, after, words, rows.clone());
+                } else {
+                    self.kernel.step(self.odd ^ (generation % 2 == 0), before, after, upper, rows.clone());
+                }
                 self.walls.clear(simd, after, words, rows.clone());
                 if let Some(ages) = &mut tile.ages {
                     grow_older(simd, &before[span.clone()], &after[span.clone()], &mut ages[span.clone()]);
@@ -108,7 +107,7 @@ impl Round<'_> {
                     );
                 }
                 if generation == depth {
-                    self.compiled.swap_live_and_occupied(simd, after, upper, span.clone());
+                    rule.swap_live_and_occupied(simd, after, upper, span.clone());
                     let planes = std::iter::once(&*after).chain(upper.iter().map(|plane| &**plane));
                     for (cells, borders) in planes.zip(&mut tile.borders_after) {
                         self.borders.export(simd, &cells[span.clone()], words, &mut borders[rows.clone()]);

@@ -3,125 +3,140 @@
 //! Each lane takes a run of consecutive rows, so a row's neighbours are the vectors beside it, and
 //! only a run's two ends cross lanes.
 
-use crate::simd::{Simd, lanes, lanes_mut};
-use teem_core::board::{EMPTY, Id, Leaf, Rows, Store};
-use teem_core::rule::circuit::{Circuit, Gates, Sum, add_three};
-use teem_core::rule::diagram::{BATCH, Diagram, Slots};
-use teem_core::rule::{CompiledRule, Kernel};
-
-/// Takes a block, a number of generations and whether the first is odd, and gives a leaf.
-pub(super) type BlockStepper = Box<dyn FnMut(&mut Store, Id, u32, bool) -> Id + Send>;
+use crate::kernels::{Kernel, RowShape};
+use crate::simd::{Simd, SimdLevel, lanes, lanes_mut, with_simd};
+use std::sync::Arc;
+use teem_core::board::{EMPTY, Id, Leaf, Nodes, Rows};
+use teem_core::rule::gates::{Gates, Sum};
+use teem_core::rule::{CompiledRule, MOST_PLANES, life};
 
 /// One plane of a block, in the first `64 / LANES` words.
 type Runs<S> = [<S as Gates>::Word; 64];
 
-pub(super) fn stepper<S: Simd>(simd: S, compiled: CompiledRule) -> BlockStepper {
-    if compiled.planes == 1 && !compiled.alternates() {
-        let plain = compiled.apply(simd, false, PlainStepper(simd));
-        plain.unwrap_or_else(|| general_stepper(simd, compiled))
-    } else {
-        general_stepper(simd, compiled)
-    }
+/// One thread's means of stepping blocks.
+pub(super) enum BlockStepper {
+    /// With one plane and a circuit that is built in, a block stays in registers.
+    Life(Box<dyn Fn(&Rows, u32) -> Leaf + Send>),
+    Other(Box<dyn Planes>),
 }
 
-/// Makes a [`plain_stepper`] of a circuit over sums.
-struct PlainStepper<S>(S);
-
-impl<S: Simd> Kernel<S> for PlainStepper<S> {
-    type Output = Option<BlockStepper>;
-
-    fn with_sums<C: Circuit<S>>(self, circuit: C) -> Self::Output {
-        Some(plain_stepper(self.0, circuit))
+impl BlockStepper {
+    pub fn new(level: SimdLevel, rule: &CompiledRule) -> Self {
+        if rule.is_life() { with_simd!(level, for_life()) } else { with_simd!(level, for_any_rule(rule)) }
     }
 
-    fn with_diagram(self, _: &Diagram) -> Self::Output {
-        None
-    }
-}
-
-/// One generation of a block's live cells.
-struct Generation<'a, S: Simd> {
-    simd: S,
-    slots: &'a mut Slots<S::Word>,
-    cells: &'a mut Runs<S>,
-}
-
-impl<S: Simd> Kernel<S> for Generation<'_, S> {
-    type Output = ();
-
+    /// The middle of a block, so many generations on from an even or `odd` one.
     #[inline(always)]
-    fn with_sums<C: Circuit<S>>(self, circuit: C) {
-        step_by_sums(self.simd, &circuit, self.cells);
-    }
-
-    #[inline(always)]
-    fn with_diagram(self, diagram: &Diagram) {
-        step_by_diagram(self.simd, diagram, self.slots, self.cells);
+    pub fn step(&mut self, nodes: &mut impl Nodes, block: Id, generations: u32, odd: bool) -> Id {
+        match self {
+            Self::Life(step) => {
+                let leaf = step(&nodes.rows_of(nodes.children(block)), generations);
+                nodes.add_leaf(&leaf, EMPTY)
+            }
+            Self::Other(planes) => {
+                let leaves = planes.step(&mut nodes.block(block), generations, odd);
+                leaves.iter().rev().fold(EMPTY, |deeper, leaf| nodes.add_leaf(leaf, deeper))
+            }
+        }
     }
 }
 
-/// With one plane and one circuit, a block stays in registers.
-fn plain_stepper<S: Simd>(simd: S, circuit: impl Circuit<S>) -> BlockStepper {
-    Box::new(move |store, id, generations, _| {
-        let rows = store.rows_of(store.children(id));
-        let leaf = simd.run(
-            #[inline(always)]
-            || {
-                let mut cells = load(simd, &rows);
-                for _ in 0..generations {
-                    step_by_sums(simd, &circuit, &mut cells);
-                }
-                middle::<S>(&cells)
-            },
-        );
-        store.add_leaf(&leaf, EMPTY)
-    })
-}
-
-fn general_stepper<S: Simd>(simd: S, compiled: CompiledRule) -> BlockStepper {
-    let mut slots = Slots::new(simd);
-    let mut planes = vec![[simd.splat(0); 64]; compiled.planes];
-    Box::new(move |store, id, generations, odd| {
+fn for_life<S: Simd>(simd: S) -> BlockStepper {
+    BlockStepper::Life(Box::new(move |rows, generations| {
         simd.run(
             #[inline(always)]
             || {
-                let mut stored = store.block(id);
-                let run = 64 / S::LANES;
-                for plane in &mut planes {
-                    plane[..run].copy_from_slice(&load(simd, &stored.next().unwrap_or([0; 64]))[..run]);
+                let mut cells = [simd.splat(0); 64];
+                load::<S>(rows, &mut cells);
+                for _ in 0..generations {
+                    step_life(simd, &mut cells);
                 }
-                drop(stored);
-                let (live, upper) = planes.split_first_mut().expect("there is a first plane");
-                let mut before = *live;
-                let upper = &mut upper.iter_mut().map(|plane| &mut plane[..]).collect::<Vec<_>>();
-                compiled.swap_live_and_occupied(simd, live, upper, 0..run);
-                for generation in 0..generations {
-                    before[..run].copy_from_slice(&live[..run]);
-                    let kernel = Generation { simd, slots: &mut slots, cells: live };
-                    compiled.apply(simd, odd ^ (generation % 2 == 1), kernel);
-                    compiled.decay(simd, &before, live, upper, 0..run);
+                middle::<S>(&cells)
+            },
+        )
+    }))
+}
+
+pub(super) trait Planes: Send {
+    /// The middle of each plane of a block. Those that are left out of `block` are empty.
+    fn step(&mut self, block: &mut dyn Iterator<Item = Rows>, generations: u32, odd: bool) -> &[Leaf];
+}
+
+/// Each plane has a word before its runs and one after, for the rows that lie in other lanes.
+struct AnyRule<S: Simd> {
+    simd: S,
+    kernel: Arc<Kernel>,
+    planes: Vec<[S::Word; 66]>,
+    spare: [S::Word; 66],
+    leaves: Vec<Leaf>,
+}
+
+fn for_any_rule<S: Simd>(simd: S, rule: &CompiledRule) -> BlockStepper {
+    let blank = [simd.splat(0); 66];
+    BlockStepper::Other(Box::new(AnyRule {
+        simd,
+        kernel: Kernel::of(rule, S::LEVEL, RowShape::Spiral(1)),
+        planes: vec![blank; rule.planes],
+        spare: blank,
+        leaves: vec![[0; 32]; rule.planes],
+    }))
+}
+
+impl<S: Simd> Planes for AnyRule<S> {
+    fn step(&mut self, block: &mut dyn Iterator<Item = Rows>, generations: u32, odd: bool) -> &[Leaf] {
+        let simd = self.simd;
+        simd.run(
+            #[inline(always)]
+            || {
+                for plane in &mut self.planes {
+                    load::<S>(&block.next().unwrap_or([0; 64]), &mut plane[1..]);
                 }
-                compiled.swap_live_and_occupied(simd, live, upper, 0..run);
+                self.advance(generations, odd);
+                for (leaf, plane) in self.leaves.iter_mut().zip(&self.planes) {
+                    *leaf = middle::<S>(&plane[1..]);
+                }
             },
         );
-        planes.iter().rev().fold(EMPTY, |deeper, plane| store.add_leaf(&middle::<S>(plane), deeper))
-    })
+        &self.leaves
+    }
+}
+
+impl<S: Simd> AnyRule<S> {
+    #[inline(always)]
+    fn advance(&mut self, generations: u32, odd: bool) {
+        let run = 64 / S::LANES;
+        let rule = &self.kernel.rule;
+        let mut planes: [&mut [S::Word]; MOST_PLANES] = Default::default();
+        planes.iter_mut().zip(&mut self.planes).for_each(|(slice, plane)| *slice = plane);
+        let (live, upper) = planes[..rule.planes].split_first_mut().expect("there is a first plane");
+        let mut before = &mut **live;
+        let mut after = &mut self.spare[..];
+        rule.swap_live_and_occupied(self.simd, before, upper, 1..run + 1);
+        for generation in 0..generations {
+            before[0] = rotate::<S>(before[run], S::LANES - 1);
+            before[run + 1] = rotate::<S>(before[1], 1);
+            self.kernel.step(odd ^ (generation % 2 == 1), before, after, upper, 1..run + 1);
+            std::mem::swap(&mut before, &mut after);
+        }
+        rule.swap_live_and_occupied(self.simd, before, upper, 1..run + 1);
+        if generations % 2 == 1 {
+            after[1..=run].copy_from_slice(&before[1..=run]);
+        }
+    }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, rows: &Rows) -> Runs<S> {
+fn load<S: Simd>(rows: &Rows, cells: &mut [S::Word]) {
     let run = 64 / S::LANES;
-    let mut cells = [simd.splat(0); 64];
     for (index, word) in cells[..run].iter_mut().enumerate() {
         for (lane, row) in lanes_mut(word).iter_mut().enumerate() {
             *row = rows[lane * run + index];
         }
     }
-    cells
 }
 
 #[inline(always)]
-fn middle<S: Simd>(cells: &Runs<S>) -> Leaf {
+fn middle<S: Simd>(cells: &[S::Word]) -> Leaf {
     let run = 64 / S::LANES;
     let mut middle = [0; 32];
     for (y, row) in (16..).zip(&mut middle) {
@@ -131,49 +146,18 @@ fn middle<S: Simd>(cells: &Runs<S>) -> Leaf {
 }
 
 #[inline(always)]
-fn step_by_sums<S: Simd>(simd: S, circuit: &impl Circuit<S>, cells: &mut Runs<S>) {
+fn step_life<S: Simd>(simd: S, cells: &mut Runs<S>) {
     let run = 64 / S::LANES;
-    let first = sum_row(simd, cells[0]);
-    let last = sum_row(simd, cells[run - 1]);
+    let first = simd.sum_row(cells[0]);
+    let last = simd.sum_row(cells[run - 1]);
     let mut above = [rotate_sum::<S>(last, S::LANES - 1), first];
     for index in (0..run).step_by(2) {
-        let lower = if index + 2 == run { last } else { sum_row(simd, cells[index + 1]) };
-        let below = if index + 2 == run { rotate_sum::<S>(first, 1) } else { sum_row(simd, cells[index + 2]) };
+        let lower = if index + 2 == run { last } else { simd.sum_row(cells[index + 1]) };
+        let below = if index + 2 == run { rotate_sum::<S>(first, 1) } else { simd.sum_row(cells[index + 2]) };
         [cells[index], cells[index + 1]] =
-            circuit.next_pair(simd, [above[0], above[1], lower, below], [cells[index], cells[index + 1]]);
+            life::next_pair(simd, [above[0], above[1], lower, below], [cells[index], cells[index + 1]]);
         above = [lower, below];
     }
-}
-
-#[inline(always)]
-fn step_by_diagram<S: Simd>(simd: S, diagram: &Diagram, slots: &mut Slots<S::Word>, cells: &mut Runs<S>) {
-    let run = 64 / S::LANES;
-    let mut above = rotate::<S>(cells[run - 1], S::LANES - 1);
-    let last = rotate::<S>(cells[0], 1);
-    for start in (0..run).step_by(BATCH) {
-        let mut rows = [above; BATCH + 2];
-        rows[1..=BATCH].copy_from_slice(&cells[start..][..BATCH]);
-        above = rows[BATCH];
-        rows[BATCH + 1] = if start + BATCH == run { last } else { cells[start + BATCH] };
-        let next = diagram.apply::<S, BATCH>(
-            simd,
-            slots,
-            #[inline(always)]
-            |row, column| {
-                let mut words = [last; BATCH];
-                for (word, &row) in words.iter_mut().zip(&rows[row..]) {
-                    *word = simd.shift_down(simd.shift_up(row, usize::from(column == 0)), column / 2);
-                }
-                words
-            },
-        );
-        cells[start..][..BATCH].copy_from_slice(&next);
-    }
-}
-
-#[inline(always)]
-fn sum_row<S: Simd>(simd: S, row: S::Word) -> Sum<S::Word> {
-    add_three(simd, simd.shift_up(row, 1), row, simd.shift_down(row, 1))
 }
 
 /// Each lane takes the lane `by` further on. What wraps round is too far out to matter.

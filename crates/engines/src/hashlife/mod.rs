@@ -2,14 +2,20 @@
 //! worked out once for each distinct square, from the futures of squares half as wide.
 //!
 //! A step can be paused at any node, for a deadline or for lack of memory. Taking it up again costs
-//! little, since the remembered futures lead straight back to where it stopped.
+//! little, since the remembered futures lead straight back to where it stopped. `step` has the recursion, and says
+//! how threads share it.
 
 mod block;
+mod step;
+mod team;
+#[cfg(test)]
+mod tests;
 
-use super::simd::{SimdLevel, with_simd};
+use super::cpu::CpuConfig;
 use super::world::SLICE;
-use block::BlockStepper;
 use std::time::Instant;
+use step::{Order, Outcome};
+use team::Team;
 use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Store, Tree};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
@@ -18,9 +24,7 @@ use teem_core::rule::{CompiledRule, Rule};
 
 pub struct HashLife {
     pub tree: Tree,
-    level: SimdLevel,
-    step_block: BlockStepper,
-    alternates: bool,
+    team: Team,
     /// Whether the cells are those of an odd generation.
     pub odd: bool,
     pub most_bytes: u64,
@@ -39,17 +43,11 @@ pub struct HashLife {
 /// A step that needs more collections than this keeps losing the futures that it needs, and may never end.
 const MOST_COLLECTIONS: u32 = 64;
 
-/// The recursion has been cut short.
-struct Paused;
-
 impl HashLife {
-    pub fn new(tree: Tree, rule: &Rule, level: SimdLevel, most_bytes: u64) -> Self {
-        let step_block = with_simd!(level, block::stepper(CompiledRule::of(rule)));
+    pub fn new(tree: Tree, rule: &Rule, cpu: CpuConfig, most_bytes: u64) -> Self {
         Self {
             tree,
-            level,
-            step_block,
-            alternates: rule.alternates(),
+            team: Team::new(cpu.level, cpu.threads, CompiledRule::of(rule)),
             odd: false,
             most_bytes: most_bytes.min(Store::MOST_BYTES),
             lent_bytes: 0,
@@ -65,9 +63,13 @@ impl HashLife {
         rule.range() == 1
     }
 
+    /// Those that a large step is shared among.
+    pub fn threads(&self) -> usize {
+        self.team.threads()
+    }
+
     pub fn set_rule(&mut self, rule: &Rule) {
-        self.step_block = with_simd!(self.level, block::stepper(CompiledRule::of(rule)));
-        self.alternates = rule.alternates();
+        self.team.set_rule(CompiledRule::of(rule));
         self.tree.store.forget_futures();
     }
 
@@ -174,23 +176,17 @@ impl HashLife {
             // The cells must lie within the middle quarter, so that nothing can leave the middle half.
             self.tree.shrink();
             self.tree.grow_to((self.tree.level + 2).max(exponent + 3));
-            let root = self.tree.root;
             let level = self.tree.level;
-            let most_bytes = self.allowed_bytes().min(self.checked_up_to);
-            let store = &mut self.tree.store;
-            let step_block = &mut self.step_block;
-            let mut step = Step {
-                store,
-                step_block,
+            let order = Order {
+                root: self.tree.root,
+                level,
                 exponent,
-                odd: self.odd && self.alternates,
+                odd: self.odd && self.team.rule().alternates(),
                 deadline,
-                most_bytes,
-                until_clock: 0,
-                in_use: Vec::new(),
+                most_bytes: self.allowed_bytes().min(self.checked_up_to),
+                most_nodes: u64::MAX,
             };
-            let future = step.future(root, level);
-            let in_use = step.in_use;
+            let Outcome { future, in_use, .. } = self.team.work(&mut self.tree.store, order);
             if let Ok(future) = future {
                 self.tree.root = future;
                 self.tree.level = level - 1;
@@ -230,93 +226,5 @@ impl HashLife {
     fn outgrown(&self) -> Error {
         let allowed = in_units(self.most_bytes.min(self.room_in_the_system));
         Error::memory(format!("the pattern has outgrown {allowed} of memory")).with(Remedy::MoreMemory)
-    }
-}
-
-struct Step<'a> {
-    store: &'a mut Store,
-    step_block: &'a mut BlockStepper,
-    exponent: u32,
-    /// Parts of a step last an even number of generations, so all begin with the same parity.
-    odd: bool,
-    deadline: Option<Instant>,
-    most_bytes: u64,
-    until_clock: u32,
-    /// Filled as a paused recursion unwinds.
-    in_use: Vec<Id>,
-}
-
-impl Step<'_> {
-    /// The middle of a node, as far on as the step and the node's size allow.
-    #[inline(always)]
-    fn future(&mut self, id: Id, level: u32) -> Result<Id, Paused> {
-        let node = self.store.node(id);
-        let step = 2 * (self.exponent.min(level - 2) + 1) + u32::from(self.odd);
-        if node.future_step == step || id == EMPTY {
-            return Ok(node.future);
-        }
-        let future = self.work_out(id, level)?;
-        self.store.set_future(id, future, step);
-        Ok(future)
-    }
-
-    fn work_out(&mut self, id: Id, level: u32) -> Result<Id, Paused> {
-        const NODES_BETWEEN_CLOCKS: u32 = 1024;
-        self.until_clock = (self.until_clock + 1) % NODES_BETWEEN_CLOCKS;
-        let late = self.until_clock == 0 && self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.store.size_in_bytes() >= self.most_bytes {
-            return Err(Paused);
-        }
-        if level == LEAF_LEVEL + 1 {
-            return Ok((self.step_block)(self.store, id, 1 << self.exponent.min(level - 2), self.odd));
-        }
-
-        // Nine overlapping squares of half the width, in reading order.
-        let [nw, ne, sw, se] = self.store.children(id);
-        let a = self.store.children(nw);
-        let b = self.store.children(ne);
-        let c = self.store.children(sw);
-        let d = self.store.children(se);
-        let [north, west, middle, east, south] = self.join_all([
-            [a[1], b[0], a[3], b[2]],
-            [a[2], a[3], c[0], c[1]],
-            [a[3], b[2], c[1], d[0]],
-            [b[2], b[3], d[0], d[1]],
-            [c[1], d[0], c[3], d[2]],
-        ]);
-        let nine = [nw, north, ne, west, middle, east, sw, south, se];
-        let f = self.futures(nine, level - 1)?;
-        let four = self.join_all([
-            [f[0], f[1], f[3], f[4]],
-            [f[1], f[2], f[4], f[5]],
-            [f[3], f[4], f[6], f[7]],
-            [f[4], f[5], f[7], f[8]],
-        ]);
-        let quarters = if self.exponent >= level - 2 {
-            self.futures(four, level - 1).inspect_err(|_| self.in_use.extend(nine.into_iter().chain(f)))?
-        } else {
-            four.map(|square| self.store.centre(square, level - 1))
-        };
-        Ok(self.store.join(quarters))
-    }
-
-    #[inline(always)]
-    fn join_all<const N: usize>(&mut self, squares: [[Id; 4]; N]) -> [Id; N] {
-        squares.iter().for_each(|&children| self.store.expect(children));
-        let mut ids = [EMPTY; N];
-        for (id, children) in ids.iter_mut().zip(squares) {
-            *id = self.store.join(children);
-        }
-        ids
-    }
-
-    #[inline(always)]
-    fn futures<const N: usize>(&mut self, squares: [Id; N], level: u32) -> Result<[Id; N], Paused> {
-        let mut futures = [EMPTY; N];
-        for (index, square) in squares.into_iter().enumerate() {
-            futures[index] =
-                self.future(square, level).inspect_err(|_| self.in_use.extend(squares.into_iter().chain(futures)))?;
-        }
-        Ok(futures)
     }
 }

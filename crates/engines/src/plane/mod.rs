@@ -96,12 +96,7 @@ impl Plane {
         // The rest of the machine needs some memory too.
         let available = teem_core::platform::memory::available() / 8 * 7;
         Self {
-            hashlife: HashLife::new(
-                Tree::default(),
-                rule,
-                config.cpu.level,
-                memory.unwrap_or(available).min(available),
-            ),
+            hashlife: HashLife::new(Tree::default(), rule, config.cpu, memory.unwrap_or(available).min(available)),
             asked: engines.asked_for(),
             dense: Dense::new(grid, engines),
             resident: None,
@@ -221,7 +216,7 @@ impl World for Plane {
 
     fn device(&self) -> String {
         match (self.kind(), &self.dense.last_used) {
-            (EngineKind::Hashlife, _) => CpuConfig { threads: 1, ..self.config.cpu }.describe(),
+            (EngineKind::Hashlife, _) => CpuConfig { threads: self.hashlife.threads(), ..self.config.cpu }.describe(),
             (EngineKind::Cpu, _) | (_, None) => self.config.cpu.describe(),
             (_, Some((_, device))) => device.clone(),
         }

@@ -76,7 +76,7 @@ impl Tiles {
                 shipyard.checked += 1;
                 continue;
             };
-            let planes = shipyard.fleet.planes_of(index, self.rule.planes);
+            let planes = shipyard.fleet.planes_of(index, self.kernel.rule.planes);
             // Once its tiles exist, writing it cannot fail.
             each_place(self.store.tiling.covering(planes[0].rect()))
                 .try_for_each(|place| self.wake(place).map(drop))?;
@@ -181,7 +181,7 @@ impl Tiles {
     /// Every `step`th generation of a lap, and the one after the lap.
     fn fly_alone(&self, planes: &[Bitmap], step: u64) -> Result<Vec<Cells>> {
         let plane = Grid::new(Size::square(1), Edges::Infinite);
-        let mut alone = Tiles::new(plane, self.rule.clone(), TileSize::default(), self.crew.clone(), u64::MAX);
+        let mut alone = Tiles::new(plane, self.kernel.rule.clone(), TileSize::default(), self.crew.clone(), u64::MAX);
         alone.set_parity(self.odd)?;
         alone.write(planes)?;
         let mut phases = Vec::new();

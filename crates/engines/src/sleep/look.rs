@@ -24,9 +24,9 @@ impl Tiles {
             return tiles.iter().for_each(|&id| visit(id, present.planes(id), Change::default()));
         }
         let scene =
-            Scene { present, tiling: &self.store.tiling, rim: self.rim.as_ref(), rule: &self.rule, odd: self.odd };
-        let mut buffer = vec![[0; ROWS]; tiles.len().min(TASK) * self.rule.planes];
-        let mut targets: Vec<_> = buffer.chunks_mut(self.rule.planes).collect();
+            Scene { present, tiling: &self.store.tiling, rim: self.rim.as_ref(), kernel: &self.kernel, odd: self.odd };
+        let mut buffer = vec![[0; ROWS]; tiles.len().min(TASK) * self.kernel.rule.planes];
+        let mut targets: Vec<_> = buffer.chunks_mut(self.kernel.rule.planes).collect();
         let mut changes = [Change::default(); TASK];
         for tiles in tiles.chunks(TASK) {
             stepper.step(&scene, tiles, generations, &mut targets[..tiles.len()], &mut changes);
@@ -73,7 +73,7 @@ impl Tiles {
     }
 
     pub(super) fn draw_patch(&self, stepper: &mut dyn Stepper, cells: Rect) -> Vec<Bitmap> {
-        let mut bitmaps = Bitmap::planes(cells, self.rule.planes);
+        let mut bitmaps = Bitmap::planes(cells, self.kernel.rule.planes);
         self.draw(stepper, &self.store.covering(cells), &mut bitmaps);
         bitmaps
     }
@@ -90,12 +90,12 @@ impl Tiles {
 
     /// Each of the rule's bit planes.
     pub fn read(&self, rect: Rect) -> Vec<Bitmap> {
-        let whole = Mutex::new(Bitmap::planes(rect, self.rule.planes));
+        let whole = Mutex::new(Bitmap::planes(rect, self.kernel.rule.planes));
         let tiles = self.store.covering(rect);
         self.crew.share(self.in_rows(&tiles), |stepper, tiles| {
             let own = self.cells_of(tiles[0]);
             let strip = Rect { top: own.top.max(rect.top), bottom: own.bottom.min(rect.bottom), ..rect };
-            let mut parts = Bitmap::planes(strip, self.rule.planes);
+            let mut parts = Bitmap::planes(strip, self.kernel.rule.planes);
             self.draw(stepper, tiles, &mut parts);
             for (bitmap, part) in whole.lock().expect("no holder panics").iter_mut().zip(parts) {
                 strip.rows().for_each(|y| bitmap.row_mut(y).copy_from_slice(part.row(y)));

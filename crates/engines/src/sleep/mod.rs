@@ -37,6 +37,7 @@ pub use probe::{Cadence, Probe};
 pub use switch::SleepConfig;
 pub use tiling::{ROUND, TileSize};
 
+use crate::kernels::{Kernel, RowShape};
 use cache::Cache;
 use change::Change;
 use launch::Shipyard;
@@ -51,6 +52,9 @@ use teem_core::rule::{CompiledRule, MOST_PLANES, Rule};
 use tiling::{HALO, Place, ROWS, Tiling, each_place};
 use window::Scene;
 
+/// A row of a window is one word.
+const WINDOW_ROWS: RowShape = RowShape::Spiral(1);
+
 /// The tiles that a thread takes at a time.
 const TASK: usize = 64;
 
@@ -61,7 +65,7 @@ pub struct Tiles {
     crew: Arc<Crew>,
     store: Store,
     rim: Option<Rim>,
-    rule: CompiledRule,
+    kernel: Arc<Kernel>,
     /// Whether the round began at an odd generation.
     odd: bool,
     /// How many generations into the round the board stands. Unless that is 0, the round is ready.
@@ -101,10 +105,10 @@ impl Tiles {
     pub fn new(grid: Grid, rule: CompiledRule, size: TileSize, crew: Arc<Crew>, most_bytes: u64) -> Self {
         let tiling = Tiling::new(grid, size);
         Self {
-            crew,
             store: Store::new(tiling, rule.planes, most_bytes),
             rim: Rim::of(grid, &tiling),
-            rule,
+            kernel: Kernel::of(&rule, crew.level(), WINDOW_ROWS),
+            crew,
             odd: false,
             phase: 0,
             is_ready: true,
@@ -149,7 +153,7 @@ impl Tiles {
 
     pub fn set_rule(&mut self, rule: CompiledRule) -> Result<()> {
         self.begin_a_round_now()?;
-        self.rule = rule;
+        self.kernel = Kernel::of(&rule, self.crew.level(), WINDOW_ROWS);
         self.wake_all();
         Ok(())
     }
@@ -161,7 +165,7 @@ impl Tiles {
 
     pub fn set_parity(&mut self, odd: bool) -> Result<()> {
         if self.is_odd() != odd {
-            if self.rule.alternates() {
+            if self.kernel.rule.alternates() {
                 self.begin_a_round_now()?;
                 self.wake_all();
             }
@@ -319,7 +323,7 @@ impl Tiles {
         let tiling = self.store.tiling;
         let marker = self.woken.marker(self.store.id_limit());
         let (present, mut targets) = self.store.lend_spares(self.awake.len())?;
-        let scene = Scene { present, tiling: &tiling, rim: self.rim.as_ref(), rule: &self.rule, odd: self.odd };
+        let scene = Scene { present, tiling: &tiling, rim: self.rim.as_ref(), kernel: &self.kernel, odd: self.odd };
         let tasks = self.awake.chunks(TASK).zip(targets.chunks_mut(TASK)).collect();
         let outcomes = self.crew.share(tasks, |stepper, (tiles, targets): (&[Id], _)| {
             let mut changes = [Change::default(); TASK];
@@ -361,7 +365,7 @@ impl Tiles {
         let rect = planes[0].rect();
         let tiling = self.store.tiling;
         let mut buffer = [[0; ROWS]; MOST_PLANES];
-        let cells = &mut buffer[..self.rule.planes];
+        let cells = &mut buffer[..self.kernel.rule.planes];
         for place in each_place(tiling.covering(rect)) {
             let own = tiling.cells_of(place);
             let shared = own.intersection(rect).expect("the tile covers some of it");

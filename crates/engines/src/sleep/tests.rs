@@ -4,6 +4,7 @@ use super::*;
 use crate::conformance::grid;
 use crate::conformance::plane::PLANE;
 use crate::conformance::sleep::{BLINKER, BLOCK, PULSAR, SHIPS, bitmap_of};
+use crate::cpu::CpuConfig;
 use crate::hashlife::HashLife;
 use crate::simd::SimdLevel;
 use rand::rngs::StdRng;
@@ -52,7 +53,7 @@ fn work_and_memory_follow_a_glider_round_a_huge_torus() {
 fn compare_with_hashlife(rule: &Rule, size: TileSize, parts: &[Bitmap], steps: &[u64]) -> Vec<usize> {
     let mut tiles = tiles_of(PLANE, rule, size, parts);
     tiles.let_ships_escape();
-    let mut hashlife = HashLife::new(Tree::default(), rule, SimdLevel::best(), u64::MAX);
+    let mut hashlife = HashLife::new(Tree::default(), rule, CpuConfig::new(Some(1)), u64::MAX);
     parts.iter().for_each(|part| hashlife.tree.write(std::slice::from_ref(part)));
     let view = View { blocks: Rect::new(-64, -64, 128, 128), shift: 3 };
     let step = |&generations: &u64| {

@@ -5,15 +5,15 @@
 //! halo, and leaves out the rows that are spoilt.
 
 use super::change::Change;
-use super::kernel::{FEWEST_ROWS, Generation};
+use super::kernel::step_life;
 use super::rim::Rim;
 use super::store::{Id, NOWHERE, Present, Tile, prefetch_rows};
 use super::tiling::{Ends, HALO, ROUND, ROWS, Rows, Tiling};
+use crate::kernels::Kernel;
 use crate::simd::{Simd, lanes, lanes_mut};
 use bytemuck::Zeroable;
 use teem_core::board::{bit_range, prefetch};
-use teem_core::rule::diagram::Slots;
-use teem_core::rule::{CompiledRule, MOST_PLANES};
+use teem_core::rule::MOST_PLANES;
 
 /// The rows above and below a tile's own. They hold the halo, and are whole vectors at any width.
 const MARGIN: usize = 8;
@@ -28,7 +28,7 @@ pub(super) struct Scene<'a> {
     pub present: Present<'a>,
     pub tiling: &'a Tiling,
     pub rim: Option<&'a Rim>,
-    pub rule: &'a CompiledRule,
+    pub kernel: &'a Kernel,
     pub odd: bool,
 }
 
@@ -56,7 +56,6 @@ pub(super) fn stepper<S: Simd>(simd: S) -> Box<dyn Stepper> {
         upper: Box::new([blank; MOST_PLANES - 1]),
         inside: blank,
         beyond: vec![blank; ROUND],
-        slots: None,
     })
 }
 
@@ -73,7 +72,6 @@ struct Lanes<S: Simd> {
     /// The cells that no wall cuts off, and for each generation those that are alive beyond a twisted grid's edge.
     inside: Windows<S::Word>,
     beyond: Vec<Windows<S::Word>>,
-    slots: Option<Box<Slots<S::Word>>>,
 }
 
 impl<S: Simd> Stepper for Lanes<S> {
@@ -129,7 +127,7 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     fn gather(&mut self, scene: &Scene<'_>, shape: Shape, batch: &[Id]) -> bool {
         let simd = self.simd;
-        for plane in 0..scene.rule.planes {
+        for plane in 0..scene.kernel.rule.planes {
             let windows = bytemuck::cast_slice_mut::<_, u64>(&mut self.plain).as_chunks_mut::<HEIGHT>().0;
             for (lane, window) in windows.iter_mut().enumerate() {
                 let id = batch.get(lane).copied().unwrap_or(NOWHERE);
@@ -179,8 +177,9 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     fn advance(&mut self, scene: &Scene<'_>, shape: Shape, generations: usize, has_walls: bool) {
         let simd = self.simd;
-        let rule = scene.rule;
-        let height = shape.tallest.next_multiple_of(2).max(FEWEST_ROWS);
+        let rule = &scene.kernel.rule;
+        let is_life = rule.is_life();
+        let height = shape.tallest.next_multiple_of(2);
         let within = |reach: usize| MARGIN - reach..MARGIN + height + reach;
         let mut source = &mut self.cells;
         let mut target = &mut self.spare;
@@ -209,9 +208,11 @@ impl<S: Simd> Lanes<S> {
             }
             let rows = within(generations - generation - 1);
             let from = if generation > 0 || needs_a_copy { &*source } else { &self.before[0] };
-            let kernel = Generation { simd, slots: &mut self.slots, source: from, target, rows: rows.clone() };
-            rule.apply(simd, scene.odd ^ (generation % 2 == 1), kernel);
-            rule.decay(simd, source, target, upper, rows);
+            if is_life {
+                step_life(simd, from, target, rows);
+            } else {
+                scene.kernel.step(scene.odd ^ (generation % 2 == 1), from, target, upper, rows);
+            }
             std::mem::swap(&mut source, &mut target);
         }
         rule.swap_live_and_occupied(simd, source, upper, within(0));
@@ -238,7 +239,7 @@ impl<S: Simd> Lanes<S> {
             lanes_mut(&mut own_if_tall)[lane] = if usize::from(tile.height) > shape.shortest { columns } else { 0 };
         }
         let [mut top, mut any, mut bottom, mut occupied] = [blank; 4];
-        for (plane, before) in self.before[..scene.rule.planes].iter_mut().enumerate() {
+        for (plane, before) in self.before[..scene.kernel.rule.planes].iter_mut().enumerate() {
             let after = if plane == 0 { &mut self.cells } else { &mut self.upper[plane - 1] };
             if plane == 0 {
                 for &row in &before[MARGIN - HALO..MARGIN + ROWS + HALO] {

@@ -2,13 +2,15 @@
 
 use super::{Id, Leaf};
 use crate::board::hints::prefer_large_pages;
+use rayon::prelude::*;
 
 /// An open-addressed index. A slot holds 32 bits of hash above an id, so a miss touches no node,
 /// and growing needs no rehashing.
 #[derive(Clone, Debug)]
 pub(super) struct Index {
     pub slots: Vec<u64>,
-    shift: u32,
+    /// It takes a hash to its home slot.
+    pub shift: u32,
 }
 
 impl Index {
@@ -17,6 +19,12 @@ impl Index {
         let mut slots = vec![0; length];
         prefer_large_pages(&mut slots);
         Self { slots, shift: 32 - length.trailing_zeros() }
+    }
+
+    /// How many items it takes before it grows.
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.slots.len() / 2
     }
 
     #[inline(always)]
@@ -40,8 +48,8 @@ impl Index {
     /// Ids count up from 1, so `id` is also how full the index is.
     #[inline(always)]
     pub fn fill(&mut self, place: usize, hash: u32, id: usize) {
-        self.slots[place] = u64::from(hash) << 32 | id as u64;
-        if 2 * id > self.slots.len() {
+        self.slots[place] = entry_of(hash, id);
+        if id > self.room() {
             self.grow();
         }
     }
@@ -54,10 +62,37 @@ impl Index {
         }
     }
 
+    /// Grows on all the threads of the present pool. Most of the time goes on the system's clearing of new pages.
+    pub fn grow_together(&mut self) {
+        const SLOTS_IN_A_TASK: usize = 1 << 17;
+        let old = std::mem::replace(self, Self::with_room_for(self.slots.len()));
+        let shift = self.shift;
+        // Slots are in the order of their hashes, so nearly all of an old part go to the same new one.
+        let parts = old.slots.par_chunks(SLOTS_IN_A_TASK).zip(self.slots.par_chunks_mut(2 * SLOTS_IN_A_TASK));
+        let move_part = |(part, (old, new)): (usize, (&[u64], &mut [u64]))| {
+            let mut strays = Vec::new();
+            for &entry in old.iter().filter(|&&entry| entry != 0) {
+                let home = ((entry >> 32 >> shift) as usize).wrapping_sub(part * 2 * SLOTS_IN_A_TASK);
+                match new.iter_mut().skip(home).find(|slot| **slot == 0) {
+                    Some(slot) => *slot = entry,
+                    None => strays.push(entry),
+                }
+            }
+            strays
+        };
+        let strays: Vec<_> = parts.enumerate().flat_map_iter(move_part).collect();
+        strays.into_iter().for_each(|entry| self.insert_new((entry >> 32) as u32, entry as u32 as usize));
+    }
+
     pub fn insert_new(&mut self, hash: u32, id: usize) {
         let place = self.find(hash, |_| false).unwrap_err();
-        self.slots[place] = u64::from(hash) << 32 | id as u64;
+        self.slots[place] = entry_of(hash, id);
     }
+}
+
+#[inline(always)]
+pub(super) fn entry_of(hash: u32, id: usize) -> u64 {
+    u64::from(hash) << 32 | id as u64
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! A tree's population, bounds and digest, exact at any size.
 
-use super::{BLOCK_LEVEL, EMPTY, Id, LEAF_LEVEL, QUARTERS, Store, Tree};
+use super::{BLOCK_LEVEL, EMPTY, Id, LEAF_LEVEL, Nodes, QUARTERS, Store, Tree};
 use crate::board::survey::{FAR_MODULUS, block_digest};
 use crate::board::threefry::threefry;
 use crate::board::{Rect, Survey};

@@ -4,13 +4,18 @@
 //! Counts and positions have any size. Regions are given in 64 bits, and lie within [`Rect::PLANE`].
 
 mod index;
+mod lock_free;
 mod measure;
+mod nodes;
 mod regions;
 mod rows;
+mod shared;
 mod store;
 mod translate;
 
 pub use measure::Extent;
+pub use nodes::{Future, Nodes};
+pub use shared::{SharedStore, Sharer};
 pub use store::{EMPTY, Id, LEAF_LEVEL, Leaf, Rows, Store};
 
 use crate::error::Result;

@@ -1,6 +1,6 @@
 //! Reading, writing and viewing parts of a tree.
 
-use super::{BLOCK_LEVEL, EMPTY, Extent, Id, LEAF_LEVEL, QUARTERS, Rows, Store, Tree};
+use super::{BLOCK_LEVEL, EMPTY, Extent, Id, LEAF_LEVEL, Nodes, QUARTERS, Rows, Store, Tree};
 use crate::board::{Bitmap, Cells, Rect, Tally, View, bit_range};
 use crate::rule::MOST_PLANES;
 use num_bigint::BigInt;

@@ -1,6 +1,7 @@
 //! The nodes of quadtrees, each kept once however often it occurs.
 
 use super::index::{Index, hash_of_leaf, hash_of_node};
+use super::nodes::{Future, Nodes};
 use crate::board::hints::{prefer_large_pages, prefetch};
 use crate::board::state_of;
 use std::collections::HashMap;
@@ -14,9 +15,9 @@ pub const EMPTY: Id = 0;
 pub const LEAF_LEVEL: u32 = 5;
 
 /// Marks the ids of leaves, so that equal children always mean equal cells.
-const LEAF: Id = 1 << 31;
+pub(super) const LEAF: Id = 1 << 31;
 
-const NODE_BYTES: u64 = 72;
+pub(super) const NODE_BYTES: u64 = 72;
 
 /// One plane of 32 rows of 32 cells. A stored leaf may lead on to a deeper one, which holds the next plane.
 pub type Leaf = [u32; 32];
@@ -25,23 +26,19 @@ pub type Leaf = [u32; 32];
 pub type Rows = [u64; 64];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Node {
-    /// North-west, north-east, south-west, south-east.
+pub(super) struct Node {
     pub children: [Id; 4],
-    /// The middle of the square after the step that HashLife numbers `future_step`. Nothing is known while the step is 0.
-    pub future: Id,
-    pub future_step: u32,
+    pub future: Future,
 }
 
-/// Children always come before their parents.
 #[derive(Clone, Debug)]
 pub struct Store {
-    nodes: Vec<Node>,
-    leaves: Vec<Leaf>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) leaves: Vec<Leaf>,
     /// For each leaf up to the last that has one, its next plane. Two-state trees never touch it.
-    deeper: Vec<Id>,
-    node_index: Index,
-    leaf_index: Index,
+    pub(super) deeper: Vec<Id>,
+    pub(super) node_index: Index,
+    pub(super) leaf_index: Index,
     /// The populations of the nodes that have been counted. They stop at `u64::MAX`.
     populations: Vec<u64>,
     /// Likewise the sums of their cells' states less one.
@@ -95,7 +92,7 @@ impl Store {
     }
 
     #[inline(always)]
-    pub fn node(&self, id: Id) -> &Node {
+    fn node(&self, id: Id) -> &Node {
         &self.nodes[id as usize]
     }
 
@@ -133,21 +130,8 @@ impl Store {
         state_of(self.planes(leaf).map(|rows| rows[y] >> x & 1 == 1))
     }
 
-    #[inline(always)]
-    pub fn set_future(&mut self, id: Id, future: Id, future_step: u32) {
-        let node = &mut self.nodes[id as usize];
-        node.future = future;
-        node.future_step = future_step;
-    }
-
     pub fn forget_futures(&mut self) {
-        self.nodes.iter_mut().for_each(|node| node.future_step = 0);
-    }
-
-    /// Starts fetching what [`Store::join`] will look at, so that several waits for memory overlap.
-    #[inline(always)]
-    pub fn expect(&self, children: [Id; 4]) {
-        prefetch(&self.node_index.slots[self.node_index.home(hash_of_node(children))]);
+        self.nodes.iter_mut().for_each(|node| node.future.step = 0);
     }
 
     #[inline(always)]
@@ -158,21 +142,19 @@ impl Store {
         let hash = hash_of_node(children);
         self.node_index.find(hash, |id| self.nodes[id].children == children).unwrap_or_else(|place| {
             self.node_index.fill(place, hash, self.nodes.len());
-            push(&mut self.nodes, Node { children, future: EMPTY, future_step: 0 });
+            push(&mut self.nodes, Node { children, future: Future::default() });
             self.nodes.len() as Id - 1
         })
     }
 
     #[inline(always)]
     pub fn add_leaf(&mut self, leaf: &Leaf, deeper: Id) -> Id {
-        if leaf.iter().fold(deeper, |any, row| any | row) == 0 {
+        if is_blank(leaf, deeper) {
             return EMPTY;
         }
         let hash = hash_of_leaf(leaf, deeper);
-        let differs = |id: usize| {
-            self.leaves[id].iter().zip(leaf).fold(self.deeper(id as Id) ^ deeper, |any, (a, b)| any | a ^ b) != 0
-        };
-        LEAF | self.leaf_index.find(hash, |id| !differs(id)).unwrap_or_else(|place| {
+        let matches = |id: usize| are_equal(&self.leaves[id], leaf) && self.deeper(id as Id) == deeper;
+        LEAF | self.leaf_index.find(hash, matches).unwrap_or_else(|place| {
             self.leaf_index.fill(place, hash, self.leaves.len());
             if deeper != EMPTY {
                 self.deeper.resize(self.leaves.len(), EMPTY);
@@ -181,24 +163,6 @@ impl Store {
             push(&mut self.leaves, *leaf);
             self.leaves.len() as Id - 1
         })
-    }
-
-    /// The first plane of four leaves, as rows.
-    #[inline(always)]
-    pub fn rows_of(&self, [nw, ne, sw, se]: [Id; 4]) -> Rows {
-        let mut rows = [0; 64];
-        for (half, [west, east]) in rows.chunks_exact_mut(32).zip([[nw, ne], [sw, se]]) {
-            for ((row, &west), &east) in half.iter_mut().zip(self.leaf(west)).zip(self.leaf(east)) {
-                *row = u64::from(west) | u64::from(east) << 32;
-            }
-        }
-        rows
-    }
-
-    /// The planes of a node just above the leaves, up to the last that has any cells.
-    pub fn block(&self, id: Id) -> impl Iterator<Item = Rows> {
-        let planes = std::iter::successors(Some(self.children(id)), |leaves| Some(leaves.map(|id| self.deeper(id))));
-        planes.take_while(|leaves| *leaves != [EMPTY; 4]).map(|leaves| self.rows_of(leaves))
     }
 
     pub fn add_block(&mut self, planes: &[Rows]) -> Id {
@@ -215,29 +179,6 @@ impl Store {
             id = self.add_leaf(&leaf, id);
         }
         id
-    }
-
-    /// The middle of a node, half as wide.
-    #[inline]
-    pub fn centre(&mut self, id: Id, level: u32) -> Id {
-        let [nw, ne, sw, se] = self.children(id);
-        if level == LEAF_LEVEL + 1 {
-            return self.centre_of_leaves([nw, ne, sw, se]);
-        }
-        self.join([self.children(nw)[3], self.children(ne)[2], self.children(sw)[1], self.children(se)[0]])
-    }
-
-    fn centre_of_leaves(&mut self, leaves: [Id; 4]) -> Id {
-        let deeper = leaves.map(|id| self.deeper(id));
-        let deeper = if deeper == [EMPTY; 4] { EMPTY } else { self.centre_of_leaves(deeper) };
-        let [nw, ne, sw, se] = leaves;
-        let mut leaf = [0; 32];
-        for (half, (west, east, top)) in leaf.chunks_exact_mut(16).zip([(nw, ne, 16), (sw, se, 0)]) {
-            for ((row, west), east) in half.iter_mut().zip(&self.leaf(west)[top..]).zip(&self.leaf(east)[top..]) {
-                *row = west >> 16 | east << 16;
-            }
-        }
-        self.add_leaf(&leaf, deeper)
     }
 
     /// The sum of the cells' states less one. It stops at `u64::MAX`.
@@ -300,7 +241,7 @@ impl Store {
             } else {
                 let node = self.node(id);
                 unvisited.extend(node.children);
-                unvisited.extend((keep_futures && node.future_step != 0).then_some(node.future));
+                unvisited.extend((keep_futures && node.future.step != 0).then_some(node.future.id));
             }
         }
         let (node_ids, leaf_ids) = moved.split_at_mut(count);
@@ -317,11 +258,11 @@ impl Store {
         self.leaf_index.slots.fill(0);
         for (id, node) in self.nodes.iter_mut().enumerate().skip(1) {
             node.children = node.children.map(|child| moved[place(child)]);
-            let future = moved[place(node.future)];
-            if future == EMPTY && node.future != EMPTY {
-                node.future_step = 0;
+            let future = moved[place(node.future.id)];
+            if future == EMPTY && node.future.id != EMPTY {
+                node.future.step = 0;
             }
-            node.future = future;
+            node.future.id = future;
             self.node_index.insert_new(hash_of_node(node.children), id);
         }
         for (id, leaf) in self.leaves.iter().enumerate().skip(1) {
@@ -329,6 +270,59 @@ impl Store {
             self.leaf_index.insert_new(hash, id);
         }
     }
+}
+
+impl Nodes for Store {
+    #[inline(always)]
+    fn children(&self, id: Id) -> [Id; 4] {
+        Store::children(self, id)
+    }
+
+    #[inline(always)]
+    fn leaf(&self, id: Id) -> &Leaf {
+        Store::leaf(self, id)
+    }
+
+    #[inline(always)]
+    fn deeper(&self, leaf: Id) -> Id {
+        Store::deeper(self, leaf)
+    }
+
+    #[inline(always)]
+    fn future(&self, id: Id) -> Future {
+        self.node(id).future
+    }
+
+    #[inline(always)]
+    fn set_future(&mut self, id: Id, future: Future) {
+        self.nodes[id as usize].future = future;
+    }
+
+    #[inline(always)]
+    fn expect(&self, children: [Id; 4]) {
+        prefetch(&self.node_index.slots[self.node_index.home(hash_of_node(children))]);
+    }
+
+    #[inline(always)]
+    fn join(&mut self, children: [Id; 4]) -> Id {
+        Store::join(self, children)
+    }
+
+    #[inline(always)]
+    fn add_leaf(&mut self, leaf: &Leaf, deeper: Id) -> Id {
+        Store::add_leaf(self, leaf, deeper)
+    }
+}
+
+/// These two look at every row, which SIMD does faster than it could stop early.
+#[inline(always)]
+pub(super) fn is_blank(leaf: &Leaf, deeper: Id) -> bool {
+    leaf.iter().fold(deeper, |any, row| any | row) == 0
+}
+
+#[inline(always)]
+pub(super) fn are_equal(one: &Leaf, other: &Leaf) -> bool {
+    one.iter().zip(other).fold(0, |any, (a, b)| any | a ^ b) == 0
 }
 
 /// An id's place in a list of so many `nodes`, which the leaves follow.

@@ -1,6 +1,6 @@
 //! Moving all of a tree's cells, without visiting them one by one.
 
-use super::{EMPTY, Id, LEAF_LEVEL, Store, Tree};
+use super::{EMPTY, Id, LEAF_LEVEL, Nodes, Store, Tree};
 use num_bigint::BigInt;
 use std::collections::HashMap;
 

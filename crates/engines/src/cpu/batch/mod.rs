@@ -9,17 +9,18 @@ mod kernel;
 mod rows;
 
 use crate::batch::{Batch, Job};
+use crate::kernels::{self, Kernel};
 use crate::memory::allocate;
 use crate::simd::{Simd, SimdLevel, lanes, lanes_mut, with_simd};
 use teem_core::board::{Bitmap, Edges, Grid, Rect, Soup, word_at};
 use teem_core::error::Result;
 use teem_core::rule::CompiledRule;
-use teem_core::rule::diagram::Slots;
 
 use super::layout::MOST_WORDS;
 use super::transpose::{pack, unpack};
 use rows::RowShape;
 use std::ops::Range;
+use std::sync::Arc;
 
 /// A larger board gains nothing over an engine of its own.
 const LONGEST_SIDE: u64 = 1024;
@@ -34,10 +35,7 @@ const STRIPE_BYTES: usize = 24 * 1024;
 const WORDS_IN_A_MOMENT: usize = 1 << 20;
 
 pub fn capacity(level: SimdLevel, grid: Grid, planes: usize, bytes: u64) -> Option<usize> {
-    fn lanes_of<S: Simd>(_: S) -> usize {
-        S::LANES
-    }
-    let boards = with_simd!(level, lanes_of());
+    let boards = level.lanes();
     // Each plane is kept again for the result, and the first has a spare.
     let needed = || (8 * boards * (2 * planes + 1) * plane_words(grid)) as u64;
     (grid.size.width().max(grid.size.height()) <= LONGEST_SIDE && needed() <= bytes).then_some(boards)
@@ -67,7 +65,7 @@ struct Lanes<'a, S: Simd> {
     live: Vec<S::Word>,
     spare: Vec<S::Word>,
     upper: Vec<Vec<S::Word>>,
-    slots: Option<Box<Slots<S::Word>>>,
+    kernel: Arc<Kernel>,
     generation: u64,
     stops: Vec<u64>,
     /// Each is empty until its lane has reached its stop.
@@ -86,7 +84,7 @@ impl<'a, S: Simd> Lanes<'a, S> {
             live: plane()?,
             spare: plane()?,
             upper: (1..compiled.planes).map(|_| plane()).collect::<Result<_>>()?,
-            slots: None,
+            kernel: Kernel::of(compiled, S::LEVEL, kernels::RowShape::Padded(RowShape::of(grid).words)),
             generation: 0,
             stops: jobs.iter().map(|job| job.generations).collect(),
             boards: vec![Vec::new(); jobs.len()],
@@ -171,6 +169,7 @@ impl<'a, S: Simd> Lanes<'a, S> {
     fn round(&mut self, depth: usize, hashes: &mut [S::Word]) {
         let simd = self.simd;
         let compiled = self.compiled;
+        let is_life = compiled.is_life();
         let own = self.own_rows();
         let pitch = self.shape.pitch();
         let (top, bottom) = (HALO - depth, own.end.next_multiple_of(2) + depth);
@@ -188,10 +187,16 @@ impl<'a, S: Simd> Lanes<'a, S> {
                 }
                 let odd = (self.generation + generation as u64).is_multiple_of(2);
                 let span = rows.start * pitch..rows.end * pitch;
-                let source = &before[span.start - pitch..span.end + pitch];
-                let target = &mut after[span.clone()];
-                compiled.apply(simd, odd, kernel::Rows { simd, slots: &mut self.slots, source, target, pitch });
-                compiled.decay(simd, before, after, &mut upper, span.clone());
+                if is_life {
+                    kernel::step_life(
+                        simd,
+                        &before[span.start - pitch..span.end + pitch],
+                        &mut after[span.clone()],
+                        pitch,
+                    );
+                } else {
+                    self.kernel.step(odd, before, after, &mut upper, rows.clone());
+                }
                 for (row, cells) in rows.clone().zip(after[span].chunks_exact_mut(pitch)) {
                     if self.wraps || own.contains(&row) {
                         self.shape.close(simd, cells);
