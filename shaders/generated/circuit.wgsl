@@ -43,9 +43,5 @@ fn next_pair(a: Sum, b: Sum, c: Sum, d: Sum, cells: Pair, is_second: bool) -> Pa
     let gate22 = d.twos ^ gate8;
     let gate23 = gate22 ^ gate17;
     let gate24 = gate21 & gate23;
-    let gate25 = ~gate15;
-    let gate26 = upper0 & gate25;
-    let gate27 = ~gate24;
-    let gate28 = lower0 & gate27;
     return Pair(Texel(array(gate15)), Texel(array(gate24)));
 }
