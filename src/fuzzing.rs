@@ -18,6 +18,7 @@ pub fn run(target: &str, bytes: &[u8]) {
         // Checksums would stop nearly every input before it reached the cells.
         "checkpoints" => patterns(&checkpoint::seal(bytes)),
         "rules" => rules(&String::from_utf8_lossy(bytes)),
+        "tables" => patterns(&[b"x = 3, y = 1, rule = T:T8,8\nobo!\n@RULE T\n", bytes].concat()),
         "numbers" => numbers(&String::from_utf8_lossy(bytes)),
         _ => panic!("there is no target named {target}"),
     }
@@ -68,8 +69,9 @@ fn numbers(text: &str) {
 #[test]
 fn the_seeds_and_earlier_findings_pass() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
-    let own = ["patterns", "checkpoints", "rules", "numbers"].map(|target| (target, tests.join("fuzz").join(target)));
-    for (target, folder) in own.into_iter().chain([("patterns", tests.join("cases"))]) {
+    let own = ["patterns", "checkpoints", "rules", "tables", "numbers"]
+        .map(|target| (target, tests.join("fuzz").join(target)));
+    for (target, folder) in own.into_iter().chain(["cases", "cases-2"].map(|folder| ("patterns", tests.join(folder)))) {
         let files = std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
         assert!(files.inspect(|bytes| run(target, bytes)).count() > 0, "{target}");
     }

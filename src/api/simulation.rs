@@ -22,7 +22,7 @@ impl std::fmt::Debug for Simulation {
 
 impl Simulation {
     pub(super) fn wrap(inner: crate::simulation::Simulation) -> Self {
-        Self { rule: Rule(inner.rule().clone()), inner }
+        Self { rule: Rule(inner.rule().of_live_cells().clone()), inner }
     }
 
     /// Advances the board by a number of generations.
@@ -41,7 +41,7 @@ impl Simulation {
         self.inner.generation()
     }
 
-    /// The rule that it runs.
+    /// The rule that it runs. Under History or Super it is that of the live cells, unless there are boundaries.
     pub fn rule(&self) -> &Rule {
         &self.rule
     }
@@ -102,7 +102,7 @@ impl Simulation {
     ) -> Result<impl Iterator<Item = (i64, i64)> + use<X, Y>> {
         const MOST_BYTES: usize = 64 << 20;
         let cells = match Rect::spanning(half_open(columns), half_open(rows)).intersection(self.bounds()) {
-            Some(rect) => self.inner.board().cells(rect, MOST_BYTES).map_err(Error::worded)?,
+            Some(rect) => self.inner.live_board().cells(rect, MOST_BYTES).map_err(Error::worded)?,
             None => Some(Cells::default()),
         };
         let cells =

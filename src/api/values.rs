@@ -20,6 +20,11 @@ impl Rule {
     /// Conway's Life, B3/S23.
     pub const LIFE: Self = Self(teem_core::rule::Rule::LIFE);
 
+    /// Reads a `.rule`, `.table` or `.tree` file, as Golly writes them. The rule takes the file's name.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        teem_formats::Shelf::default().rule_in(path.as_ref()).map(Self).map_err(Error::worded)
+    }
+
     /// How many states a cell has. State 0 is empty.
     pub fn states(&self) -> u16 {
         self.0.states()
@@ -90,7 +95,7 @@ pub struct Pattern {
 
 impl Pattern {
     fn wrap(inner: teem_formats::Pattern) -> Self {
-        Self { rule: Rule(inner.rule().clone()), inner }
+        Self { rule: Rule(inner.rule().of_live_cells().clone()), inner }
     }
 
     /// One of the patterns that `teem patterns` lists.
@@ -98,8 +103,8 @@ impl Pattern {
         teem_formats::Pattern::builtin(name).map(Self::wrap)
     }
 
-    /// Reads an RLE, plaintext, Life 1.05, Life 1.06, macrocell, MCell, apgcode or checkpoint file, which may be gzipped.
-    /// Its content decides the format.
+    /// Reads a pattern file, a checkpoint, a NumPy array, a PNG or a zip archive. Its content decides the format, and
+    /// it may be gzipped. A rule's table is sought in it, beside it, in the user's folder and in Golly's.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         teem_formats::Pattern::open(path).map(Self::wrap).map_err(Error::worded)
     }

@@ -83,7 +83,8 @@ impl Work {
         let setup = Setup { pattern, size: Some(size), edges: Some(Edges::Wrap), seed, resources, ..Setup::default() };
         let seconds = time_a_run(setup, matches!(self, Self::SoupUntilStable(_)))?;
         let dense = || contender.time(Grid::new(size, Edges::Wrap), &Rule::LIFE, None);
-        let dense_seconds = is_a_soup.then(dense).transpose()?.map(|seconds| seconds / generations_for(size) as f64);
+        let dense_seconds =
+            is_a_soup.then(dense).transpose()?.map(|seconds| seconds / generations_for(size, &Rule::LIFE) as f64);
         Ok(Timing { seconds, bgolly_seconds: None, dense_seconds })
     }
 }

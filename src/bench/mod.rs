@@ -31,8 +31,10 @@ pub(crate) enum Contender {
 }
 
 /// The generations that a board is timed over: 1,024 at 4096x4096, and fewer as the side grows.
-pub(crate) fn generations_for(size: Size) -> u64 {
-    ((1 << 22) / size.centred().area().isqrt()).clamp(64, 1 << 14)
+/// A rule that is no circuit gets fewer, since bgolly takes a hundred times as long over each.
+pub(crate) fn generations_for(size: Size, rule: &Rule) -> u64 {
+    let for_a_circuit = ((1 << 22) / size.centred().area().isqrt()).clamp(64, 1 << 14);
+    if rule.block().is_some() { for_a_circuit } else { (for_a_circuit / 64).max(8) }
 }
 
 impl Contender {
@@ -72,15 +74,18 @@ impl Contender {
 
     /// Fails unless the engine gives the reference's cells on an awkward board.
     pub fn check(&self, rule: &Rule, edges: Edges) -> Result<()> {
-        const GENERATIONS: u64 = 101;
-        let grid = Grid::new(Size::new(1531, 97)?, edges);
+        // The reference looks at every neighbour of every cell, so a long range leaves time for few generations.
+        let least_side = 2 * u64::from(rule.range()) + 1;
+        let generations = (909 / least_side.pow(2)).max(1);
+        let width = if generations > 1 { 1531 } else { least_side.max(97) };
+        let grid = Grid::new(Size::new(width, least_side.max(97))?, edges);
         let mut engine = self.start_soup(grid, rule, None)?;
         let mut reference = Reference::new(grid, rule);
         reference.fill(Soup::new(0.5, SEED)?)?;
-        reference.advance(GENERATIONS, Aging::Skip)?;
-        engine.advance(GENERATIONS, Aging::Skip)?;
+        reference.advance(generations, Aging::Skip)?;
+        engine.advance(generations, Aging::Skip)?;
         match first_wrong_cell(&engine.read(grid.bounds())?, &reference.read(grid.bounds())?) {
-            Some(difference) => Err(self.gave_wrong_cells(rule, grid, GENERATIONS, &difference)),
+            Some(difference) => Err(self.gave_wrong_cells(rule, grid, generations, &difference)),
             None => Ok(()),
         }
     }
@@ -98,8 +103,12 @@ impl Contender {
         let first_start = Instant::now();
         let mut best = Duration::MAX;
         while first_start.elapsed() < ENOUGH {
+            // Under a table, only cells near a change are stepped, and so an older soup would be less work.
+            if rule.block().is_none() {
+                engine.fill(Soup::new(0.5, SEED)?)?;
+            }
             let start = Instant::now();
-            engine.advance(generations_for(grid.size), Aging::Skip)?;
+            engine.advance(generations_for(grid.size, rule), Aging::Skip)?;
             best = best.min(start.elapsed());
         }
         Ok(best.as_secs_f64())

@@ -52,9 +52,9 @@ impl Race {
     }
 
     pub fn soup(size: Size, generations: u64) -> Result<Self> {
-        let soup = SavedSoup::new(size)?;
+        let soup = SavedSoup::of_life(size)?;
         let name = format!("{size} soup");
-        let file = soup.path().into();
+        let file = soup.path();
         Ok(Self { name, generations, peer: "QuickLife", engine: EngineKind::Auto, file, _soup: Some(soup) })
     }
 

@@ -23,7 +23,7 @@ impl Contender {
             Self::Cpu(config) => Batcher::Cpu(*config),
         };
         let grid = Grid::new(SIZE, edges);
-        let Some(capacity) = batcher.capacity(grid, rule.planes(), u64::MAX) else { return Ok(None) };
+        let Some(capacity) = batcher.capacity(grid, rule, u64::MAX) else { return Ok(None) };
         // The ending of the first run.
         let run = |batcher: Option<&Batcher>, runs: usize, generations: u64| {
             let sweep = &Sweep::new([(rule.clone(), grid)], vec![0.5], (1..=runs as u64).collect(), generations)?;

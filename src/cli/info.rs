@@ -1,13 +1,12 @@
 //! `teem info`
 
-use super::board::load_pattern;
+use super::reading::ReadingOptions;
 use super::report::Report;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use teem_core::board::GridRule;
 use teem_core::error::Result;
 use teem_core::numbers::parse_bytes;
-use teem_formats::Choices;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -18,18 +17,20 @@ pub(super) struct Options {
     memory: Option<u64>,
     /// Takes the file's cells for this rule, whatever its own is
     #[arg(long)]
-    rule: Option<GridRule>,
+    rule: Option<String>,
+    #[command(flatten)]
+    reading: ReadingOptions,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
-    let choices = Choices { rule: options.rule.as_ref().map(|named| &named.rule), memory: options.memory };
-    let mut pattern = load_pattern(&options.pattern, choices)?;
-    if let Some(GridRule { rule, grid }) = options.rule.clone() {
-        pattern.check_states(&rule)?;
-        pattern.rule = GridRule { rule, grid: grid.or(pattern.rule.grid) };
+    let rule = options.reading.rule(options.rule.as_deref(), Some(&options.pattern))?;
+    let mut pattern = options.reading.pattern(&options.pattern, rule.as_ref(), options.memory)?;
+    if let Some(GridRule { rule, grid }) = rule {
+        pattern = pattern.under(&rule)?.into_owned();
+        pattern.rule = GridRule { rule: pattern.suited(&rule)?, grid: grid.or(pattern.rule.grid) };
     }
     let report = Report::default().with("name", pattern.name(), pattern.name().map(String::from));
     report.with_summary(&pattern.summary()?).print(options.json)?;

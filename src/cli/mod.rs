@@ -11,6 +11,7 @@ mod interrupt;
 mod logging;
 mod outputs;
 mod patterns;
+mod reading;
 mod report;
 mod run;
 mod sweep;

@@ -1,6 +1,7 @@
 //! `teem sweep`
 
 use super::board::ResourceOptions;
+use super::reading::RuleFolders;
 use super::report::Report;
 use super::{complain, complain_of, interrupt};
 use crate::engine::choice::Resources;
@@ -10,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
-use teem_core::board::{Edges, GridRule, Size};
+use teem_core::board::{Edges, Size};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::{grouped, parse_count};
 use teem_core::platform::files::{check_writable, is_same_file, write_standard_output};
@@ -24,9 +25,11 @@ Examples:
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The rules; a suffix such as :T100,80 sets size and edges
+    /// The rules, or .rule files; a suffix such as :T100,80 sets size and edges
     #[arg(long, value_name = "R", num_args = 1.., default_value = "B3/S23")]
-    rule: Vec<GridRule>,
+    rule: Vec<String>,
+    #[command(flatten)]
+    folders: RuleFolders,
     /// The soups' densities, as 0.3,37.5% or FROM:TO:STEP with both ends
     #[arg(long, value_name = "LIST", num_args = 1.., default_value = "0.5", allow_negative_numbers = true)]
     density: Vec<Densities>,
@@ -74,8 +77,9 @@ fn parse_generations(text: &str) -> Result<u64> {
 
 impl Options {
     fn sweep(&self) -> Result<Sweep> {
-        let on_its_board = |rule: &GridRule| {
-            let setup = Setup { rule: Some(rule.clone()), size: self.size, edges: self.edges, ..Setup::default() };
+        let on_its_board = |text: &String| {
+            let rule = Some(self.folders.rule(text)?);
+            let setup = Setup { rule, size: self.size, edges: self.edges, ..Setup::default() };
             setup.snapshot().map(|start| (start.facts.rule, start.facts.grid))
         };
         let rules = self.rule.iter().map(on_its_board).collect::<Result<Vec<_>>>()?;

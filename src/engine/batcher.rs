@@ -4,7 +4,7 @@ use super::gpu;
 use crate::gpu::Gpu;
 use teem_core::board::Grid;
 use teem_core::error::Result;
-use teem_core::rule::CompiledRule;
+use teem_core::rule::{CompiledRule, Rule};
 use teem_engines::EngineKind;
 use teem_engines::batch::{Batch, Job};
 use teem_engines::cpu::{self, CpuConfig};
@@ -42,10 +42,11 @@ impl Batcher {
     }
 
     /// The most boards in a batch of no more than `bytes`, if such boards can be batched at all.
-    pub fn capacity(&self, grid: Grid, planes: usize, bytes: u64) -> Option<usize> {
-        if grid.is_endless() || grid.is_twisted() {
+    pub fn capacity(&self, grid: Grid, rule: &Rule, bytes: u64) -> Option<usize> {
+        if grid.is_endless() || grid.is_twisted() || rule.block().is_none() {
             return None;
         }
+        let planes = rule.planes();
         match self {
             Self::Cpu(config) => cpu::batch::capacity(config.level, grid, planes, bytes),
             Self::Gpu(gpu) => gpu::batch::capacity(gpu, grid, planes, bytes),
@@ -69,7 +70,6 @@ pub(crate) mod tests {
     use rand::rngs::StdRng;
     use std::collections::HashMap;
     use teem_core::board::{Bitmap, Edges, Size, Soup};
-    use teem_core::rule::Rule;
     use teem_engines::reference::Reference;
     use teem_engines::simd::SimdLevel;
     use teem_engines::{Aging, Engine};
@@ -99,7 +99,7 @@ pub(crate) mod tests {
         let histories: Vec<_> = jobs.iter().map(history).collect();
         for batcher in batchers {
             let label = format!("{rule} on {grid:?}, by {}", batcher.device());
-            let capacity = batcher.capacity(grid, compiled.planes, u64::MAX).expect(&label);
+            let capacity = batcher.capacity(grid, rule, u64::MAX).expect(&label);
             for (jobs, histories) in jobs.chunks(capacity).zip(histories.chunks(capacity)) {
                 let mut traces = vec![Vec::new(); jobs.len()];
                 for is_traced in [false, true] {
@@ -145,7 +145,7 @@ pub(crate) mod tests {
     fn every_family_of_rule_matches_the_reference() {
         let batchers = every_batcher();
         let grids = [(131, 70, Edges::Wrap), (5, 99, Edges::Dead), (70, 11, Edges::Dead)].into_iter().cycle();
-        for (rule, grid) in Rule::one_of_each_family(&mut StdRng::seed_from_u64(8)).iter().zip(grids) {
+        for (rule, grid) in Rule::one_of_each_circuit(&mut StdRng::seed_from_u64(8)).iter().zip(grids) {
             check(&batchers, rule, grid, &[13, 6, 2, 3]);
         }
     }

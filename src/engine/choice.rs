@@ -8,6 +8,7 @@ use teem_core::error::{Error, Remedy, Result, Setting};
 use teem_core::rule::Rule;
 use teem_engines::bounded::Bounded;
 use teem_engines::cpu::CpuConfig;
+use teem_engines::hashlife::HashLife;
 use teem_engines::memory::Budget;
 use teem_engines::plane::{EngineSource, Plane};
 use teem_engines::reference::Reference;
@@ -84,8 +85,14 @@ impl Resources {
     /// An empty world. `generations` is how far the job is known to go.
     pub fn start_world(&self, grid: Grid, rule: &Rule, generations: Option<f64>) -> Result<Box<dyn World>> {
         self.check(grid)?;
+        grid.check_suits(rule)?;
         if grid.is_endless() {
             match self.asked_for() {
+                EngineKind::Hashlife if !HashLife::can_run(rule) => {
+                    let error = Error::invalid(format!("HashLife cannot run {rule}, which is Larger than Life"));
+                    return Err(error.with(Remedy::AutoEngine));
+                }
+                EngineKind::Auto if !HashLife::can_run(rule) => log::info!("using packed boards on the plane"),
                 EngineKind::Auto if grid.is_plane() => {
                     log::info!("using hashlife on the plane, and tiles or packed boards while they are faster")
                 }
@@ -130,7 +137,7 @@ impl Resources {
             EngineKind::Cpu => self.start_cpu(grid, rule),
             EngineKind::Reference => {
                 let mut budget = Budget::of_host(self.memory);
-                budget.spend_on_board(grid.size, Reference::bytes_needed(grid))?;
+                budget.spend_on_board(grid.size, Reference::bytes_needed(grid, rule))?;
                 Ok((Box::new(Reference::new(grid, rule)), budget))
             }
             _ => self.start_automatically(grid, rule, generations),
@@ -227,7 +234,7 @@ impl Resources {
         let sleep = (!self.stays_dense).then(|| SleepPolicy::of(&gpu));
         let mut config = GpuConfig { checks_kernel: true, sleep, ..GpuConfig::untuned(gpu) };
         // A board that cannot fit is refused before any time goes on tuning.
-        budget.clone().spend_on_board(grid.size, config.bytes_needed(grid, rule))?;
+        config.provide(grid, rule, &mut budget.clone())?;
         let trial = tuning::trial_grid(&config.gpu);
         let cells = grid.bounds().area() as f64;
         let trial_cells = trial.bounds().area() as f64;
@@ -236,7 +243,7 @@ impl Resources {
             None => cells >= trial_cells,
         };
         let has_room_to_tune = config.bytes_needed(trial, &Rule::LIFE) <= budget.left();
-        config.kernel = tuning::choose(&config.gpu, repays_tuning && has_room_to_tune)?;
+        config.kernel = tuning::choose(&config.gpu, repays_tuning && has_room_to_tune && rule.block().is_some())?;
         Ok((config.start(grid, rule, &mut budget)?, budget))
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use teem_core::board::{Edges, Frame, Grid, Soup, View};
 use teem_core::error::{ErrorKind, Remedy, Result};
 use teem_core::rule::Rule;
-use teem_engines::conformance::bounded::{frames_and_ages, soups_and_digests_are_pinned};
+use teem_engines::conformance::bounded::{frames_and_ages, soups_and_digests_are_pinned, tables, weighted_counts};
 use teem_engines::conformance::{Start, Twins, grid, plane, sleep, view_ages};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
@@ -104,6 +104,33 @@ fn the_plane_and_tubes() -> Result<()> {
 }
 
 #[test]
+fn every_neighbourhood_and_width_of_count() {
+    weighted_counts(&on_gpu(GpuConfig::untuned(GPU.clone())));
+}
+
+#[test]
+fn tables_at_rest_and_on_every_grid() {
+    tables(&on_gpu(GpuConfig::untuned(GPU.clone())));
+}
+
+/// Too large for the reference. The halo is several texels deep, and a thread needs several dispatches for its strip.
+#[test]
+fn cpu_and_gpu_agree_at_a_wide_range_across_textures() {
+    let limits = TextureLimits { columns: 10, rows: 640, texels: 6400, halo: 1 };
+    let rule = "R150,C0,S18000-18130,B18100-18300,NN".parse().unwrap();
+    for edges in [Edges::Wrap, Edges::Dead] {
+        let [on_gpu, on_cpu] =
+            [on_gpu(GpuConfig { limits, ..GpuConfig::untuned(GPU.clone()) }), on_cpu()].map(|start| {
+                let mut engine = start(grid(901, 450, edges), &rule);
+                engine.fill(Soup::new(0.4, 6).unwrap()).unwrap();
+                engine.advance(2, Aging::Skip).unwrap();
+                engine.survey().unwrap()
+            });
+        assert!(on_gpu == on_cpu && on_cpu.population > 1000, "{on_gpu:?}, {on_cpu:?}");
+    }
+}
+
+#[test]
 fn every_gpu_kernel() {
     for (index, shape) in Kernel::shapes(&GPU).into_iter().enumerate() {
         let variants = [(Edges::Wrap, index % 2 == 0), (Edges::Dead, index % 2 == 1)];
@@ -148,7 +175,9 @@ fn a_device_with_the_lowest_limits_and_no_features() {
     soups_and_digests_are_pinned(&start);
     frames_and_ages(&start);
     // Textures end at 2,048 texels a side.
-    for (width, height, rule) in [(90, 4200, "B3/S23"), (270_000, 3, "B3/S23"), (300, 20, "345/2/200")] {
+    for (width, height, rule) in
+        [(90, 4200, "B3/S23"), (270_000, 3, "B3/S23"), (300, 20, "345/2/200"), (300, 20, "Bosco's Rule")]
+    {
         Twins::with_soup(&start, grid(width, height, Edges::Wrap), &rule.parse().unwrap(), 0.4).advance_and_compare(9);
     }
 }

@@ -4,7 +4,7 @@ use super::{Facts, Simulation, Snapshot};
 use crate::engine::choice::Resources;
 use teem_core::board::{Cells, Content, Grid, Rect, Soup};
 use teem_core::error::Result;
-use teem_core::rule::Rule;
+use teem_core::rule::{Marks, Rule};
 use teem_engines::EngineKind;
 use teem_engines::world::Edit;
 
@@ -17,6 +17,9 @@ impl Simulation {
     /// Gives `cells`, moved by `offset`, their states, or makes them dead unless `alive`.
     pub fn paint(&mut self, cells: &Cells, offset: (i64, i64), alive: bool) -> Result<()> {
         cells.check_states(&self.facts.rule)?;
+        if alive && self.facts.rule.unmarked().is_some() && cells.has_state(Marks::BOUNDARY) {
+            self.facts.rule = self.facts.rule.with_boundaries();
+        }
         self.repeats.forget();
         self.world.edit(Edit::Paint { cells, offset, alive })
     }
@@ -26,8 +29,12 @@ impl Simulation {
         self.world.edit(Edit::Fill(rect, soup))
     }
 
-    /// Under a rule of fewer states, only the cells in state 1 are kept.
+    /// Where the new rule lacks some of the states, or takes marks for cells, only the live cells are kept.
     pub fn set_rule(&mut self, rule: &Rule) -> Result<()> {
+        let old = &self.facts.rule;
+        let may_have_boundaries = old.unmarked().is_none() && old.states() > Marks::BOUNDARY.into();
+        let keeps_boundaries = may_have_boundaries && keeps_states(old, rule);
+        let rule = &if keeps_boundaries { rule.with_boundaries() } else { rule.clone() };
         if !rule.suits_the_board_of(&self.facts.rule) {
             return self.move_to(Facts { rule: rule.clone(), ..self.facts.clone() });
         } else if *rule != self.facts.rule {
@@ -45,17 +52,15 @@ impl Simulation {
     /// Moves to another board, with the cells that it can hold. If that fails, nothing has changed.
     fn move_to(&mut self, facts: Facts) -> Result<()> {
         let grid = facts.grid;
-        let keeps_states = facts.rule.states() >= self.facts.rule.states();
+        let keeps_states = keeps_states(&self.facts.rule, &facts.rule);
         if grid.is_endless() && self.facts.grid.is_endless() {
-            let mut tree = self.board().to_tree()?;
-            if !keeps_states {
-                tree.keep_only_state_one();
-            }
+            let tree = if keeps_states { self.board().to_tree()? } else { self.live_board().to_tree()?.state_one() };
             return self.restore(&Snapshot { facts, content: Content::Tree(tree.into()) });
         }
         let mut moved = Self::new(&Snapshot { facts, content: Content::Soup(Soup::EMPTY) }, &self.resources, None)?;
-        for band in grid.bounds().intersection(self.facts.grid.bounds()).into_iter().flat_map(Rect::bands) {
-            let mut planes = self.board().read(band)?;
+        let mut board = if keeps_states { self.board() } else { self.live_board() };
+        for band in grid.bounds().intersection(board.grid.bounds()).into_iter().flat_map(Rect::bands) {
+            let mut planes = board.read(band)?;
             for upper in planes.split_off(if keeps_states { planes.len() } else { 1 }) {
                 planes[0].combine(&upper, |occupied, upper| occupied & !upper);
             }
@@ -73,7 +78,9 @@ impl Simulation {
         if snapshot.facts.grid != self.facts.grid || !snapshot.facts.rule.suits_the_board_of(&self.facts.rule) {
             return self.hand_over_to(Self::new(snapshot, &self.resources, None)?);
         }
-        self.set_rule(&snapshot.facts.rule)?;
+        if snapshot.facts.rule != self.facts.rule {
+            self.world.set_rule(&snapshot.facts.rule)?;
+        }
         self.facts = snapshot.facts.clone();
         self.repeats.forget();
         self.world.load(&snapshot.content)
@@ -95,4 +102,9 @@ impl Simulation {
         *self = Self { stepping_time: self.stepping_time, ..other };
         self.keep_ages_within(age_allowance).map(drop)
     }
+}
+
+/// Whether cells keep their states when their rule changes.
+fn keeps_states(old: &Rule, new: &Rule) -> bool {
+    new.states() >= old.states() && (old.marks().is_none() || new.marks().is_some())
 }

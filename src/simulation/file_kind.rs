@@ -32,23 +32,41 @@ impl FileKind {
         matches!(self, Self::Cells { .. } | Self::Macrocell { .. } | Self::Checkpoint)
     }
 
+    /// Whether it has the marks of History and Super, and not only the live cells.
+    pub fn holds_marks(self) -> bool {
+        !matches!(self, Self::Npy | Self::Cells { format: Format::Plaintext | Format::Life106, .. })
+    }
+
     /// Fails if it cannot hold the board's cells.
     pub fn check(self, facts: &Facts) -> Result<()> {
         match self {
-            Self::Cells { format, .. } if format != Format::Rle && facts.rule.states() > 2 => Err(Error::invalid(
-                format!("{} holds only two states, and {} has more: save it as .rle or .mc", format.name(), facts.rule),
-            )),
+            Self::Cells { format, .. } if format != Format::Rle && facts.rule.of_live_cells().states() > 2 => {
+                Err(Error::invalid(format!(
+                    "{} holds only two states, and {} has more: save it as .rle or .mc",
+                    format.name(),
+                    facts.rule
+                )))
+            }
             _ => Ok(()),
         }
     }
 
     /// A warning, if the board would not go on from the file as it does now.
     pub fn loss(self, facts: &Facts) -> Option<String> {
-        let Self::Cells { format, .. } = self else { return None };
-        let rule = &facts.rule;
+        let rule = facts.rule.of_live_cells();
+        let format = match self {
+            Self::Cells { format, .. } if format != Format::Rle => format,
+            Self::Macrocell { .. } if rule.table().is_some_and(|table| table.text.is_some()) => {
+                return Some(format!("a macrocell file names {rule}, but does not hold its table: .rle and .teem do"));
+            }
+            _ => return None,
+        };
         let suffix = facts.grid.suffix();
         let lost = match format {
             Format::Plaintext if *rule != Rule::LIFE || !suffix.is_empty() => format!("the rule, {rule}{suffix}"),
+            Format::Life106 if rule.table().is_some_and(|table| table.text.is_some()) => {
+                return Some(format!("Life 1.06 names {rule}, but does not hold its table: .rle and .teem do"));
+            }
             Format::Life106 if rule.alternates() && facts.generation.bit(0) => {
                 "the generation, which matters under B0".into()
             }

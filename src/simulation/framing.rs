@@ -3,7 +3,7 @@
 use super::{FileKind, Simulation};
 use teem_core::board::{Frame, Grid, Rect, Shading};
 use teem_core::error::{Error, Remedy, Result, Setting};
-use teem_pictures::{Camera, ImageSize, Palette, Shot};
+use teem_pictures::{Camera, Colouring, ImageSize, Palette, Shot};
 
 /// The most cells in an array from an endless board, where a few gliders can span any area.
 pub(super) const MOST_ARRAY_CELLS: u64 = 1 << 32;
@@ -60,16 +60,13 @@ impl Simulation {
         let mut tree = self.board().to_tree()?;
         tree.check_room_for_copies(1)?;
         let camera = camera_for(with_margin(tree.bring_into_view()));
-        Shot::in_bands(
-            move |view| Ok(Frame::new(view, &tree.tallies(view), Shading::None)),
-            camera,
-            grid.bounds(),
-            palette,
-        )
+        let source = move |view| Ok(Frame::new(view, &tree.tallies(view), Shading::None));
+        Shot::in_bands(source, camera, grid.bounds(), Colouring::new(palette, self.rule()))
     }
 
     /// What `camera` sees of the part of the board that is `shown`.
     pub fn shot(&mut self, camera: Camera, shown: Rect, palette: Palette) -> Result<Shot<'_>> {
-        Shot::in_bands(|view| self.frame(view), camera, shown, palette)
+        let colouring = Colouring::new(palette, self.rule());
+        Shot::in_bands(|view| self.frame(view), camera, shown, colouring)
     }
 }

@@ -6,6 +6,7 @@ mod edit;
 mod file_kind;
 mod framing;
 mod jump;
+mod marks;
 mod save;
 mod setup;
 mod snapshot;
@@ -19,7 +20,7 @@ use crate::engine::choice::Resources;
 use jump::Repeats;
 use num_bigint::BigUint;
 use std::time::{Duration, Instant};
-use teem_core::board::{Frame, OLDEST, Summary, View};
+use teem_core::board::{Frame, OLDEST, Summary, Tree, View};
 use teem_core::error::Result;
 use teem_engines::board::Board;
 use teem_engines::sleep::Awake;
@@ -38,6 +39,8 @@ pub(crate) struct Simulation {
     /// Whether steps leave ages out although they are kept. The plane knows when its ages are exact again.
     pub(crate) skips_ages: bool,
     repeats: Repeats,
+    /// Where the live cells of an endless board are set apart from its marks.
+    live_cells: Tree,
 }
 
 impl std::fmt::Debug for Simulation {
@@ -60,6 +63,7 @@ impl Simulation {
             stepping_time: Duration::ZERO,
             skips_ages: false,
             repeats: Repeats::default(),
+            live_cells: Tree::default(),
         })
     }
 
@@ -109,6 +113,10 @@ impl Simulation {
 
     /// See [`World::advance_counting`].
     pub fn advance_counting(&mut self, every: u64, most: u64) -> Result<Vec<u64>> {
+        // An engine would count marks too.
+        if self.facts.rule.marks().is_some() {
+            return Ok(Vec::new());
+        }
         let start = Instant::now();
         let populations = self.world.advance_counting(every, most, self.facts.generation.bit(0))?;
         self.stepping_time += start.elapsed();
@@ -128,21 +136,21 @@ impl Simulation {
 
     /// Counts the cells that are not dead.
     pub fn population(&mut self) -> Result<BigUint> {
-        self.world.population()
+        if self.facts.rule.marks().is_some() { self.live_board().population() } else { self.world.population() }
     }
 
     /// A hash that is equal wherever the board has the same future. Under some B0 rules, that takes the same parity.
     pub fn fingerprint(&mut self) -> Result<[u32; 2]> {
         let is_flipped = self.facts.rule.alternates() && self.facts.generation.bit(0) && self.population()?.bits() > 0;
-        Ok(self.board().fingerprint()?.map(|half| half ^ u32::from(is_flipped)))
+        Ok(self.unmarked_board().fingerprint()?.map(|half| half ^ u32::from(is_flipped)))
     }
 
     /// Measures the board.
     pub fn summary(&mut self) -> Result<Summary> {
-        Ok(self.board().measures()?.into_summary(&self.facts.grid_rule(), &self.facts.generation))
+        Ok(self.live_board().measures()?.into_summary(&self.facts.without_marks().grid_rule(), &self.facts.generation))
     }
 
-    /// The cells, for reading.
+    /// The cells in all their states, for reading.
     pub fn board(&mut self) -> Board<'_> {
         self.world.board()
     }
@@ -185,10 +193,9 @@ impl Simulation {
     }
 
     /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether they do.
-    /// Only two-state rules have ages. The cells of others are coloured by state.
     pub fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool> {
         self.age_allowance = allowance;
-        self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.facts.rule.states() == 2))?;
+        self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.facts.rule.shows_ages()))?;
         Ok(self.keeps_ages)
     }
 

@@ -10,7 +10,7 @@ use std::path::Path;
 use teem_core::board::{Cells, Grid, Rect, Tree};
 use teem_core::error::{Error, Fault, Remedy, Result};
 use teem_core::platform::files::write_file;
-use teem_engines::board::Storage;
+use teem_engines::board::{Board, Storage};
 use teem_formats::{Format, Header, checkpoint, macrocell, npy};
 use teem_pictures::{Camera, Palette, write_png};
 
@@ -31,7 +31,10 @@ impl Simulation {
                 checkpoint::write(out, &self.checkpoint_header(self.generation()), |out| self.write_board(out))
             }
             FileKind::Npy => self.write_array(out, framing.region),
-            FileKind::Png => write_png(out, self.picture(framing)?),
+            FileKind::Png => {
+                let facts = self.facts.clone();
+                write_png(out, self.picture(framing)?, &facts.grid_rule(), &facts.generation)
+            }
             FileKind::Film(_) => {
                 Err(io::Error::other(Error::invalid("a film is recorded while a board runs: save a .png instead")))
             }
@@ -39,8 +42,9 @@ impl Simulation {
     }
 
     pub fn save_picture(&mut self, path: &Path, camera: &Camera, palette: Palette) -> Result<()> {
-        let shot = self.shot(*camera, self.facts.grid.bounds(), palette)?;
-        write_file(path, |out| write_png(out, shot))
+        let facts = self.facts.clone();
+        let shot = self.shot(*camera, facts.grid.bounds(), palette)?;
+        write_file(path, |out| write_png(out, shot, &facts.grid_rule(), &facts.generation))
     }
 
     /// For a checkpoint of this board at any generation.
@@ -53,7 +57,7 @@ impl Simulation {
         let board = self.board();
         match board.storage {
             Storage::Tree(tree) => checkpoint::write_squares(out, tree, board.planes),
-            Storage::Packed(engine) => {
+            Storage::Packed(mut engine) => {
                 board.grid.bounds().bands().try_for_each(|band| checkpoint::write_rows(out, &engine.read(band)?))
             }
         }
@@ -63,7 +67,7 @@ impl Simulation {
         let writer = macrocell::Writer::new(out, &self.facts.grid_rule(), &self.facts.generation, &self.facts.notes)?;
         match self.board().storage {
             Storage::Tree(tree) => writer.write_tree(tree),
-            Storage::Packed(engine) => match engine.survey()?.bounds {
+            Storage::Packed(mut engine) => match engine.survey()?.bounds {
                 Some(cells) => writer.write_board(cells, |part| Ok(engine.read(part)?)),
                 None => Ok(()),
             },
@@ -71,14 +75,14 @@ impl Simulation {
     }
 
     fn write_array(&mut self, out: &mut dyn Write, region: Option<Rect>) -> io::Result<()> {
-        let grid = self.facts.grid;
-        let mut board = self.board();
+        let mut board = self.unmarked_board();
+        let Board { grid, keeps_parity, .. } = board;
         if let Some(rect) = region.or((!grid.is_endless()).then(|| grid.bounds())) {
             return npy::write(out, rect, |piece| Ok(board.read(piece)?));
         }
         let Storage::Tree(tree) = board.storage else { unreachable!("an endless board is a tree") };
         let too_wide = || Fault::new("the pattern spans over 2^32 cells, too many for an array", Remedy::SmallerRegion);
-        let (tree, cells) = within_reach(tree, grid)?.ok_or_else(|| io::Error::other(too_wide()))?;
+        let (tree, cells) = within_reach(tree, grid, keeps_parity)?.ok_or_else(|| io::Error::other(too_wide()))?;
         let rect = grid.across(cells);
         if rect.area() > MOST_ARRAY_CELLS {
             return Err(io::Error::other(too_wide()));
@@ -93,26 +97,28 @@ impl Simulation {
         const MOST_BYTES: u64 = 1 << 30;
         let too_large =
             || io::Error::other(format!("the pattern is far too large for {}: save it as .mc", format.name()));
-        let extent = self.board().extent()?.unwrap_or_default();
+        let holds_marks = FileKind::Cells { format, is_gzipped: false }.holds_marks();
+        let facts = if holds_marks { self.facts.clone() } else { self.facts.without_marks() };
+        let mut board = if holds_marks { self.board() } else { self.unmarked_board() };
+        let extent = board.extent()?.unwrap_or_default();
         let [x, y, width, height] = extent.0.clone();
         let fits = match format {
             Format::Rle => true,
             Format::Plaintext => width * height <= MOST_BYTES.into(),
-            Format::Life106 => self.population()? <= (MOST_BYTES / 12).into(),
+            Format::Life106 => board.population()? <= (MOST_BYTES / 12).into(),
         };
         if !fits {
             return Err(too_large());
         }
-        let rule = &self.facts.grid_rule();
-        let facts = self.facts.clone();
+        let rule = &facts.grid_rule();
         let header = |bounds| Header { rule, bounds, resumption: Some((x, y, &facts.generation)), notes: &facts.notes };
-        match self.board().storage {
+        match board.storage {
             Storage::Tree(tree) if tree.occupied_blocks() > MOST_BLOCKS => Err(too_large()),
             Storage::Tree(tree) => {
-                let (tree, bounds) = within_reach(tree, facts.grid)?.ok_or_else(too_large)?;
+                let (tree, bounds) = within_reach(tree, facts.grid, board.keeps_parity)?.ok_or_else(too_large)?;
                 format.write(out, header(bounds), &mut tree.rows(bounds).map(Ok))
             }
-            Storage::Packed(engine) => {
+            Storage::Packed(mut engine) => {
                 let bounds = extent.near().ok_or_else(too_large)?;
                 let mut bands = bounds.intersection(bounds).into_iter().flat_map(Rect::bands).map(|band| {
                     let mut cells = Cells::default();
@@ -127,14 +133,14 @@ impl Simulation {
 
 /// The tree, or else a copy that has been moved to where positions fit 64 bits, and the bounds of its cells there.
 /// `None` if they are too far apart for that.
-fn within_reach(tree: &Tree, grid: Grid) -> Result<Option<(Cow<'_, Tree>, Rect)>> {
+fn within_reach(tree: &Tree, grid: Grid, keeps_parity: bool) -> Result<Option<(Cow<'_, Tree>, Rect)>> {
     const WIDEST: i64 = 1 << 60;
     let near_bounds = |tree: &Tree| tree.extent().unwrap_or_default().near();
     let mut tree = Cow::Borrowed(tree);
     if near_bounds(&tree).is_none() {
         tree.check_room_for_copies(2)?;
         let mut moved = tree.compacted();
-        moved.move_to_origin_along(grid.endless_axes());
+        moved.move_near_origin(grid.endless_axes(), keeps_parity);
         tree = Cow::Owned(moved);
     }
     let bounds = near_bounds(&tree).filter(|bounds| bounds.width().max(bounds.height()) <= WIDEST);

@@ -4,7 +4,8 @@ use super::{Facts, Simulation, Snapshot};
 use crate::engine::choice::Resources;
 use teem_core::board::{Edges, Grid, GridRule, Size, Soup};
 use teem_core::error::{Error, Remedy, Result, Setting};
-use teem_formats::Pattern;
+use teem_core::rule::Rule;
+use teem_formats::{Pattern, Shelf};
 
 const SOUP_SIZE: Size = Size::square(4096);
 
@@ -18,6 +19,8 @@ pub(crate) struct Setup {
     pub density: Option<f64>,
     pub seed: Option<u64>,
     pub resources: Resources,
+    /// Where a window looks for the rules that it is later asked for.
+    pub shelf: Shelf,
 }
 
 impl Setup {
@@ -29,8 +32,8 @@ impl Setup {
     /// The board that this describes. With no seed, each call draws a new one.
     pub fn snapshot(&self) -> Result<Snapshot> {
         let grid = self.grid()?;
-        let named = self.rule.as_ref().or(self.pattern.as_ref().map(|pattern| &pattern.rule));
-        let rule = named.map(|named| named.rule.clone()).unwrap_or_default();
+        let rule = self.rule_to_run()?;
+        grid.check_suits(&rule)?;
         let Some(pattern) = &self.pattern else {
             let soup = Soup::new(self.density.unwrap_or(0.5), self.seed.unwrap_or_else(Soup::random_seed))?;
             return Ok(Snapshot::soup(grid, rule, soup));
@@ -44,9 +47,7 @@ impl Setup {
                 Error::invalid("a density and a seed describe a soup, not a pattern").with(Remedy::Drop(unwanted))
             );
         }
-        if rule.states() < pattern.rule.rule.states() {
-            pattern.check_states(&rule)?;
-        }
+        let pattern = pattern.under(&rule)?;
         let facts = Facts {
             grid,
             rule,
@@ -55,6 +56,24 @@ impl Setup {
             notes: pattern.notes.clone().into(),
         };
         Ok(Snapshot { content: pattern.content(grid, &facts.rule, self.size.is_some())?, facts })
+    }
+
+    /// The same board, but for any mere marks, which take time and change nothing about the live cells.
+    pub fn without_marks(self) -> Result<Self> {
+        let Some(rule) = self.rule_to_run()?.unmarked().cloned() else { return Ok(self) };
+        let grid = self.rule.and_then(|chosen| chosen.grid);
+        // A file that names no rule has been read in the states of the chosen one.
+        let pattern = self.pattern.map(|pattern| pattern.live_cells()).transpose()?;
+        Ok(Self { rule: Some(GridRule { rule, grid }), pattern, ..self })
+    }
+
+    fn rule_to_run(&self) -> Result<Rule> {
+        match (&self.rule, &self.pattern) {
+            (Some(chosen), Some(pattern)) => pattern.suited(&chosen.rule),
+            (Some(chosen), None) => Ok(chosen.rule.clone()),
+            (None, Some(pattern)) => Ok(pattern.rule().clone()),
+            (None, None) => Ok(Rule::LIFE),
+        }
     }
 
     fn grid(&self) -> Result<Grid> {
@@ -111,7 +130,7 @@ impl Setup {
         Self { edges: Some(edges), ..self }
     }
 
-    pub fn rule(self, rule: teem_core::rule::Rule) -> Self {
+    pub fn rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule.into()), ..self }
     }
 

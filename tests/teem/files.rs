@@ -7,23 +7,30 @@ use teem::Pattern;
 
 #[test]
 fn the_sample_files_give_their_expected_values() {
-    let sandbox = Sandbox::new();
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    for line in std::fs::read_to_string(folder.join("expected.tsv")).unwrap().lines().skip(1) {
-        let [file, rule, loaded, later, width, height, remark] = line.split('\t').collect::<Vec<_>>()[..] else {
-            panic!("{line}")
-        };
-        std::fs::copy(folder.join(file), sandbox.path("case")).unwrap();
-        if rule == "refuse" {
-            assert_refused(&mut sandbox.command("run case -g 1"), 1, &[remark]);
-            continue;
+    for folder in ["tests/cases", "tests/cases-2"] {
+        let sandbox = Sandbox::new();
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        for file in std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()) {
+            std::fs::copy(folder.join(&file), sandbox.0.path().join(&file)).unwrap();
         }
-        let info = sandbox.json("info case");
-        let side = |index: usize| info["bounds"][index].as_u64().unwrap_or(0).to_string();
-        let found = [info["rule"].as_str().unwrap().into(), info["population"].to_string(), side(2), side(3)];
-        assert_eq!(found, [rule, loaded, width, height], "{file}");
-        assert_eq!(sandbox.json("run case -g 20")["population"].to_string(), later, "{file}");
+        sandbox.read("expected.tsv").lines().skip(1).for_each(|line| check_sample(&sandbox, line));
     }
+}
+
+fn check_sample(sandbox: &Sandbox, line: &str) {
+    let [file, rule, loaded, later, width, height, remark] = line.split('\t').collect::<Vec<_>>()[..] else {
+        panic!("{line}")
+    };
+    // The name must not matter.
+    std::fs::rename(sandbox.path(file), sandbox.path("case")).unwrap();
+    if rule == "refuse" {
+        return assert_refused(&mut sandbox.command("run case -g 1"), 1, &[remark]);
+    }
+    let info = sandbox.json("info case");
+    let side = |index: usize| info["bounds"][index].as_u64().unwrap_or(0).to_string();
+    let found = [info["rule"].as_str().unwrap().into(), info["population"].to_string(), side(2), side(3)];
+    assert_eq!(found, [rule, loaded, width, height], "{file}");
+    assert_eq!(sandbox.json("run case -g 20")["population"].to_string(), later, "{file}");
 }
 
 #[test]
@@ -62,12 +69,16 @@ fn damaged_text_is_refused_with_its_cause() {
         ("#Life 1.06\n0 0\n1 one", "line 3"),
         ("xs5_33", "4 cells, not 5"),
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "no cells"),
-        ("x = 1, y = 1, rule = LifeHistory\nAF!", "state 6"),
-        ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!", "Larger than Life"),
-        ("x = 1, y = 1, rule = W110\no!", "one-dimensional"),
-        ("x = 1, y = 1, rule = WireWorld\nC!", "WireWorld"),
+        ("x = 1, y = 1, rule = LifeHistory\nAG!", "state 7"),
+        ("x = 1, y = 1, rule = R501,C0,M1,S34..58,B34..45,NM\no!", "500"),
+        ("x = 1, y = 1, rule = W111\no!", "even"),
+        ("x = 1, y = 1, rule = WireWord\nC!", "WireWorld"),
+        ("x = 1, y = 1, rule = B4/S345L\no!", "triangular"),
+        ("x = 1, y = 1, rule = JvN29\nC!", "JvN"),
+        ("x = 3, y = 1\nodo!", "'d'"),
+        ("[[0 1 ... 1 0]\n [1 1 ... 0 0]]", "..."),
         ("#MCell 4.20\n#GAME Weighted Life\n#RULE NW1,NN1\n#L A", "Weighted Life"),
-        ("[M2]\n#R Langtons-Loops\n1 1 0 0 0", "Langtons-Loops"),
+        ("[M2]\n#R Unheard-Of\n1 1 0 0 0", "Unheard-Of"),
         ("@RULE Mine\n@TABLE", "rule table"),
         ("PK\x03\x04", "zip"),
         ("-- A gun\nlocal g = golly()\ng.putcells(g.parse('3o!'))", "script"),
@@ -101,6 +112,9 @@ fn every_format_survives_the_ways_that_people_save_it() {
         "[M2] (golly 3.3)\n#R B36/S23\n.*$..*$***$\n4 0 0 0 1",
         "#MCell 4.20\n#GAME Generations\n#RULE 23/3/3\n#L .A$..B$\n#L 3A",
         "xq4_153",
+        "x = 3, y = 3, rule = R2,C0,S3,B3\nbo$2bo$3o!",
+        ".#.\n..#\n###",
+        "0 1 0\n0 0 1\n1 1 1",
     ] {
         let expected = cells(clean).unwrap();
         assert_eq!(expected.population, 5u8.into(), "{clean}");
@@ -120,9 +134,9 @@ fn every_format_survives_the_ways_that_people_save_it() {
 #[test]
 fn a_chosen_rule_takes_the_cells_of_a_foreign_two_state_file() {
     let sandbox = Sandbox::new();
-    sandbox.write("bugs.rle", "x = 3, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\n3o!");
+    sandbox.write("bugs.rle", "x = 3, y = 1, rule = B4/S345L\n3o!");
     sandbox.write("wires.rle", "x = 3, y = 1, rule = WireWorld\nABC!");
-    assert_refused(&mut sandbox.command("run bugs.rle -g 1"), 1, &["bugs.rle", "Larger than Life", "--rule"]);
+    assert_refused(&mut sandbox.command("run bugs.rle -g 1"), 1, &["bugs.rle", "triangular", "--rule"]);
     assert_eq!(sandbox.json("run bugs.rle -g 1 --rule Life")["bounds"], serde_json::json!([1, -1, 1, 3]));
     assert_refused(&mut sandbox.command("run wires.rle -g 1 --rule Life"), 1, &["wires.rle", "states"]);
 }

@@ -5,15 +5,17 @@ use std::process::Command;
 
 /// The size, rule and runs of an RLE file.
 fn cells_of(rle: &str) -> String {
-    rle.lines().filter(|line| !line.starts_with('#')).collect()
+    let (cells, _table) = rle.split_once("!\n").unwrap();
+    cells.lines().filter(|line| !line.starts_with('#')).collect()
 }
 
 /// bgolly takes the board from generation 37 to 90, and must agree with each engine on the cells and the rule's spelling.
 fn compare(board: &str, algorithm: &str, engines: &[&str]) {
     let sandbox = Sandbox::new();
+    ["Lichen.rule", "Drift.rule"].into_iter().for_each(|table| sandbox.take_sample(table));
     sandbox.text(&format!("run {board} -g 37 -o early.rle"));
     let mut bgolly = Command::new("bgolly");
-    bgolly.args(["-a", algorithm, "-m", "90", "-o", "golly.rle", "early.rle"]).current_dir(&sandbox.0);
+    bgolly.args(["-a", algorithm, "-s", "./", "-m", "90", "-o", "golly.rle", "early.rle"]).current_dir(&sandbox.0);
     let output = bgolly.output().expect("scripts/test installs golly");
     assert!(output.status.success(), "{board}: {output:?}");
     let expected = cells_of(&sandbox.read("golly.rle"));
@@ -70,6 +72,17 @@ fn bgolly_agrees_on_every_family_of_rule() {
             compare(&format!("{soup} --edges dead"), algorithm, &["reference", "gpu"]);
             compare(&format!("{soup} --edges infinite"), algorithm, &["hashlife", "cpu"]);
         }
+    }
+}
+
+#[test]
+fn bgolly_agrees_on_longer_ranges_and_tables() {
+    let larger = ["R5,C0,M1,S34..58,B34..45,NM", "R3,C4,M0,S6..14,B7..9,NN", "R7,C0,M1,S50..88,B50..66,NC"];
+    let others = [("Lichen.rule", "RuleLoader"), ("Drift.rule", "RuleLoader"), ("W110", "QuickLife")];
+    for (rule, algorithm) in larger.map(|rule| (rule, "Larger than Life")).into_iter().chain(others) {
+        let soup = format!("--rule {rule} --size 150x140 --density 0.45 --seed 1");
+        compare(&format!("{soup} --edges dead"), algorithm, &["gpu", "cpu"]);
+        compare(&format!("{soup} --edges infinite"), algorithm, &["auto"]);
     }
 }
 

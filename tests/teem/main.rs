@@ -7,6 +7,7 @@ mod census;
 mod checkpoints;
 mod collatz;
 mod commands;
+mod families;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
@@ -17,12 +18,14 @@ mod golly;
 mod limits;
 mod logging;
 mod manual;
+mod marks;
 mod patterns;
 mod plane;
 #[cfg(unix)]
 mod resuming;
 mod series;
 mod sweeps;
+mod tables;
 #[cfg(feature = "viewer")]
 mod window;
 
@@ -46,6 +49,11 @@ impl Sandbox {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Copies one of `tests/cases-2` in.
+    fn take_sample(&self, name: &str) {
+        std::fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases-2").join(name), self.path(name)).unwrap();
+    }
+
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
@@ -58,6 +66,7 @@ impl Sandbox {
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY");
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_DATA_HOME", self.path("data"));
         // Mesa's compiled shaders are shared among the tests, which saves most of the time of a run on the GPU.
         command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         #[cfg(unix)]

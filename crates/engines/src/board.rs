@@ -3,7 +3,7 @@
 use super::Engine;
 use num_bigint::{BigInt, BigUint};
 use std::sync::Arc;
-use teem_core::board::{Bitmap, BoardCopy, Cells, Content, Extent, Grid, Measures, Rect, Tree};
+use teem_core::board::{Bitmap, BoardCopy, Cells, Content, Extent, Grid, Measures, Rect, Survey, Tree};
 use teem_core::error::Result;
 
 /// How far a pattern has moved along x and y.
@@ -13,17 +13,69 @@ pub struct Board<'a> {
     pub grid: Grid,
     /// The rule's bit planes.
     pub planes: usize,
+    /// Whether the cells of an endless board are other cells once they are moved by an odd number of steps.
+    pub keeps_parity: bool,
     pub storage: Storage<'a>,
 }
 
 pub enum Storage<'a> {
     /// A bounded board.
-    Packed(&'a mut dyn Engine),
+    Packed(Packed<'a>),
     /// The plane, or a tube. Reading a tree can add nodes to it, but must leave its cells as they are.
     Tree(&'a mut Tree),
 }
 
-impl Board<'_> {
+/// An engine's cells, or only those in odd states.
+pub struct Packed<'a> {
+    engine: &'a mut dyn Engine,
+    bounds: Rect,
+    shows_odd_states: bool,
+}
+
+impl<'a> Packed<'a> {
+    pub(crate) fn new(engine: &'a mut dyn Engine, bounds: Rect) -> Self {
+        Self { engine, bounds, shows_odd_states: false }
+    }
+
+    pub fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
+        let mut planes = self.engine.read(rect)?;
+        if self.shows_odd_states {
+            // Plane 1 has the lowest bit of the state less one.
+            let upper = planes.split_off(1);
+            planes[0].combine(&upper[0], |occupied, even| occupied & !even);
+        }
+        Ok(planes)
+    }
+
+    pub fn survey(&mut self) -> Result<Survey> {
+        if !self.shows_odd_states {
+            return self.engine.survey();
+        }
+        let mut bands = self.bounds.bands();
+        bands.try_fold(Survey::default(), |survey, band| Ok(survey.merge(Survey::of_bitmaps(&self.read(band)?))))
+    }
+
+    fn population(&mut self) -> Result<u64> {
+        if !self.shows_odd_states {
+            return self.engine.population();
+        }
+        self.bounds.bands().map(|band| Ok(self.read(band)?[0].population())).sum()
+    }
+}
+
+impl<'a> Board<'a> {
+    /// A board of two states, with the cells that are in odd states here. An endless one is built in `room`.
+    pub fn odd_states(self, room: &'a mut Tree) -> Self {
+        let storage = match self.storage {
+            Storage::Packed(packed) => Storage::Packed(Packed { shows_odd_states: true, ..packed }),
+            Storage::Tree(tree) => {
+                *room = tree.odd_states();
+                Storage::Tree(room)
+            }
+        };
+        Self { planes: 1, storage, ..self }
+    }
+
     /// Each of the rule's bit planes, for a rectangle that lies on the board.
     pub fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
         match &mut self.storage {
@@ -102,8 +154,8 @@ impl Board<'_> {
             Storage::Tree(tree) => {
                 let mut earlier = earlier.to_tree(self.grid.size.centred())?;
                 earlier.check_room_for_copies(2)?;
-                let from = earlier.move_to_origin_along(axes);
-                let (to, matches) = at_origin(tree, axes, |tree| tree.matches(&earlier))?;
+                let from = earlier.move_near_origin(axes, self.keeps_parity);
+                let (to, matches) = at_origin(tree, axes, self.keeps_parity, |tree| tree.matches(&earlier))?;
                 Ok(matches.then(|| (to.0 - from.0, to.1 - from.1)))
             }
         }
@@ -118,18 +170,23 @@ impl Board<'_> {
                     tree.shrink();
                     tree.fingerprint()
                 };
-                Ok(at_origin(tree, self.grid.endless_axes(), look)?.1)
+                Ok(at_origin(tree, self.grid.endless_axes(), self.keeps_parity, look)?.1)
             }
         }
     }
 }
 
 /// Runs `look` on the cells moved to the origin, and puts them back. It also returns where they lie.
-fn at_origin<T>(tree: &mut Tree, axes: [bool; 2], look: impl FnOnce(&mut Tree) -> T) -> Result<(Displacement, T)> {
+fn at_origin<T>(
+    tree: &mut Tree,
+    axes: [bool; 2],
+    keeps_parity: bool,
+    look: impl FnOnce(&mut Tree) -> T,
+) -> Result<(Displacement, T)> {
     tree.check_room_for_copies(1)?;
     let root = tree.root;
     let level = tree.level;
-    let position = tree.move_to_origin_along(axes);
+    let position = tree.move_near_origin(axes, keeps_parity);
     let seen = look(tree);
     tree.root = root;
     tree.level = level;

@@ -1,6 +1,6 @@
 //! A bounded board: one engine, asked for a moment's work or a band of rows at a time.
 
-use super::board::{Board, Storage};
+use super::board::{Board, Packed, Storage};
 use super::memory::Budget;
 use super::pace::Pace;
 use super::sleep::Awake;
@@ -160,6 +160,7 @@ impl World for Bounded {
     }
 
     fn board(&mut self) -> Board<'_> {
-        Board { grid: self.grid, planes: self.planes, storage: Storage::Packed(&mut *self.engine) }
+        let storage = Storage::Packed(Packed::new(&mut *self.engine, self.grid.bounds()));
+        Board { grid: self.grid, planes: self.planes, keeps_parity: false, storage }
     }
 }

@@ -14,6 +14,7 @@ pub mod kernels;
 pub mod memory;
 mod pace;
 mod pending;
+mod plain;
 pub mod plane;
 pub mod reference;
 pub mod simd;

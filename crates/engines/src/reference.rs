@@ -3,7 +3,7 @@
 use super::{Aging, Engine, EngineKind};
 use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey, Tally, View, state_of};
 use teem_core::error::Result;
-use teem_core::rule::{Block, Rule, Table, Transition};
+use teem_core::rule::{Block, Rule, StateTree, Table, Transition, WeightedCount};
 
 pub struct Reference {
     grid: Grid,
@@ -23,8 +23,13 @@ impl Reference {
         Self { grid, bounds, rule: rule.clone(), states: rule.states(), cells, odd: false, shows_ages: false }
     }
 
-    pub fn bytes_needed(grid: Grid) -> u64 {
-        2 * grid.bounds().area() + 4 * grid.size.width()
+    pub fn bytes_needed(grid: Grid, rule: &Rule) -> u64 {
+        2 * grid.bounds().area()
+            + if rule.block().is_some() {
+                4 * grid.size.width()
+            } else {
+                grid.bounds().grown(rule.range().into()).area()
+            }
     }
 
     fn cell(&self, x: i64, y: i64) -> u8 {
@@ -40,7 +45,39 @@ impl Reference {
     fn next_cells(&self) -> Vec<u8> {
         match self.rule.transition() {
             Transition::Block(block) => self.next_by_block(block),
+            Transition::Count(count) => self.next_by_count(count),
+            Transition::States(tree) => self.next_by_states(tree),
         }
+    }
+
+    fn next_by_count(&self, count: &WeightedCount) -> Vec<u8> {
+        let background = |odd: bool| count.has_b0() && (odd || !count.alternates());
+        let before = background(self.odd);
+        let after = background(!self.odd);
+        let surroundings = self.bounds.grown(count.range().into());
+        let true_states: Vec<_> = surroundings.positions().map(|(x, y)| self.state(x, y) ^ u8::from(before)).collect();
+        let weights: Vec<_> = count.weights().collect();
+        let next = |(x, y)| {
+            let is_upside_down = count.is_triangular() && (x - self.bounds.left + y - self.bounds.top) % 2 == 1;
+            let mut sum = 0;
+            for &(dx, dy, weight) in &weights {
+                let state = true_states[surroundings.index_of(x + dx, if is_upside_down { y - dy } else { y + dy })];
+                sum += i64::from(weight) * i64::from(count.values[usize::from(state)]);
+            }
+            let is_alive = true_states[surroundings.index_of(x, y)] == 1;
+            self.next_cell(self.cell(x, y), count.lives(is_alive, sum) != after)
+        };
+        self.bounds.positions().map(next).collect()
+    }
+
+    fn next_by_states(&self, tree: &StateTree) -> Vec<u8> {
+        let surroundings = self.bounds.grown(1);
+        let states: Vec<_> = surroundings.positions().map(|(x, y)| self.state(x, y)).collect();
+        let next = |(x, y)| {
+            let state = tree.next_state(|[dx, dy]| states[surroundings.index_of(x + i64::from(dx), y + i64::from(dy))]);
+            if self.states == 2 { self.next_cell(self.cell(x, y), state == 1) } else { state }
+        };
+        self.bounds.positions().map(next).collect()
     }
 
     fn next_by_block(&self, Block { table, .. }: &Block) -> Vec<u8> {

@@ -1,12 +1,19 @@
 //! Telling a file's format from its first lines, or what it is instead of a pattern.
 
 use super::apgcode::is_apgcode;
-use super::lines::{after, is_fence, value_of};
+use super::fence::Unfenced;
+use super::lines::after;
+use super::rle::{begins_a_header, find_header};
+use super::{matrix, picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    Rle,
+    /// With the number of a line that has the header behind other words, if no line begins with one.
+    Rle(Option<u64>),
     Plaintext,
+    /// With the symbol of its live cells.
+    Picture(char),
+    Matrix,
     Life105,
     Life106,
     Macrocell,
@@ -20,68 +27,138 @@ const SIGNATURES: [(&str, Kind); 4] =
 const SCRIPT_LINES: [&str; 7] =
     ["import golly", "from golly", "import glife", "from glife", "local g = golly", "use strict;", "#!/"];
 
+/// A line that is not blank.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// From 0.
+    pub index: u64,
+    pub whole: &'a str,
+    /// Without any code fence, and so perhaps empty.
+    pub text: &'a str,
+    follows_a_fence: bool,
+    ends_at_a_fence: bool,
+}
+
+pub(super) fn lines_of(head: &str) -> Vec<Line<'_>> {
+    let lines = head.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
+    let line = |(index, whole)| {
+        let Unfenced { text, follows_a_fence, ends_at_a_fence } = Unfenced::of(whole, false);
+        Line { index, whole, text: text.trim(), follows_a_fence, ends_at_a_fence }
+    };
+    (0..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty()).map(line).collect()
+}
+
 /// The format, and how many lines of a title come before it. An error says what the file is.
-pub(super) fn kind_of(head: &str) -> Result<(Kind, u64), &'static str> {
-    let head = head.replace("\r\n", "\n");
-    let lines = || (0..).zip(head.split(['\n', '\r']).map(str::trim)).filter(|(_, line)| !line.is_empty());
-    match lines().next() {
-        None => return Err("is empty"),
-        Some((_, line)) if line.starts_with("PK\x03\x04") => {
-            return Err("is a zip archive, which teem does not open: unpack it, and open the pattern inside");
-        }
-        Some((_, line)) if line.starts_with('<') => {
-            return Err("is an HTML page, not a pattern: download the raw file");
-        }
-        _ => {}
+pub(super) fn kind_of(lines: &[Line<'_>]) -> Result<(Kind, u64), &'static str> {
+    if lines.first().ok_or("is empty")?.whole.starts_with('<') {
+        return Err("is an HTML page, not a pattern: download the raw file");
     }
-    for (number, line) in lines() {
-        if let Some(&(_, kind)) = SIGNATURES.iter().find(|(signature, _)| starts_like(signature, line)) {
-            return Ok((kind, number));
-        } else if value_of("x", line).is_some() {
-            return Ok((Kind::Rle, 0));
-        } else if SCRIPT_LINES.iter().any(|start| starts_like(start, line)) {
+    for &Line { index, text, .. } in lines {
+        if let Some(&(_, kind)) = SIGNATURES.iter().find(|(signature, _)| starts_like(signature, text)) {
+            return Ok((kind, index));
+        } else if begins_a_header(text) {
+            return Ok((Kind::Rle(None), 0));
+        } else if SCRIPT_LINES.iter().any(|start| starts_like(start, text)) {
             return Err("is a script, which teem does not run: run it in Golly, and save the pattern");
-        } else if line.starts_with("@RULE") {
-            return Err("is a rule table, which teem does not run");
-        } else if line.contains('\0') {
+        } else if text.starts_with("@RULE") && lines.iter().all(|line| find_header(line.whole).is_none()) {
+            return Err("is a rule table, and has no cells: give it as the rule");
+        } else if text.contains('\0') {
             return Err("is a binary file, not a pattern");
         }
     }
-    // With no header, the first line that looks like cells decides.
+    let (kind, title_lines) = by_its_cells(lines);
+    let hidden_header = || lines.iter().find(|line| find_header(line.whole).is_some()).map(|line| line.index + 1);
+    Ok(if kind == Kind::Rle(None) { (Kind::Rle(hidden_header()), 0) } else { (kind, title_lines) })
+}
+
+/// With no header, the first line that looks like cells decides.
+fn by_its_cells(lines: &[Line<'_>]) -> (Kind, u64) {
     let mut title_lines = 0;
     let mut has_comments = false;
     let mut has_corners = false;
-    for (number, line) in lines() {
-        let kind = match integers_in(line) {
-            _ if after("#L ", line).is_some() => Kind::MCell,
-            _ if line.starts_with(['#', '!']) => {
+    let mut first_possible_picture = 0;
+    for (place, &Line { index, text, follows_a_fence, .. }) in lines.iter().enumerate() {
+        if follows_a_fence && !has_comments {
+            title_lines = index;
+        }
+        if place >= first_possible_picture {
+            match picture_at(&lines[place..]) {
+                Ok(live) => return (Kind::Picture(live), index),
+                Err(rows) => first_possible_picture = place + rows,
+            }
+        }
+        let kind = match integers_in(text) {
+            _ if text.is_empty() => continue,
+            _ if after("#L ", text).is_some() => Kind::MCell,
+            _ if text.starts_with(['#', '!']) => {
                 has_comments = true;
-                has_corners |= after("#P", line).is_some();
+                has_corners |= after("#P", text).is_some();
                 continue;
             }
+            count if is_a_matrix(&lines[place..], count) => Kind::Matrix,
             Some(2) => Kind::Life106,
             Some(5) => Kind::Macrocell,
-            _ if is_apgcode(line) => Kind::Apgcode,
-            _ if line.contains('*') && line.contains('$') && line.chars().all(|c| ".*$".contains(c)) => Kind::Macrocell,
-            _ if is_like_rle(line) => break,
-            _ if is_like_a_row(line) => {
-                if has_corners {
-                    Kind::Life105
-                } else {
-                    Kind::Plaintext
-                }
-            }
+            _ if is_apgcode(text) => Kind::Apgcode,
+            _ if text.contains('*') && text.contains('$') && text.chars().all(|c| ".*$".contains(c)) => Kind::Macrocell,
+            _ if is_like_rle(text) => break,
+            _ if is_like_a_row(text) && has_corners => Kind::Life105,
+            _ if is_like_a_row(text) => Kind::Plaintext,
             // Words below comments may be a damaged line of cells.
-            _ if is_fence(line) || !has_comments => {
-                title_lines = number + 1;
+            _ if !has_comments => {
+                title_lines = index + 1;
                 continue;
             }
             _ => break,
         };
-        return Ok((kind, title_lines));
+        return (kind, title_lines);
     }
-    let is_plaintext = lines().find(|line| line.0 >= title_lines).is_some_and(|(_, line)| line.starts_with('!'));
-    Ok((if is_plaintext { Kind::Plaintext } else { Kind::Rle }, if is_plaintext { title_lines } else { 0 }))
+    let first = lines.iter().find(|line| line.index >= title_lines && !line.text.is_empty());
+    if first.is_some_and(|line| line.text.starts_with('!')) {
+        (Kind::Plaintext, title_lines)
+    } else {
+        (Kind::Rle(None), 0)
+    }
+}
+
+/// The lines up to the fence that closes their block of code.
+fn block<'a, 'b>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
+    let is_past = |pair: &[Line<'_>]| pair[0].ends_at_a_fence || pair[1].follows_a_fence;
+    &lines[..lines.windows(2).position(is_past).map_or(lines.len(), |last| last + 1)]
+}
+
+/// The live symbol of a picture that begins at the first line. Otherwise, how many lines cannot begin one.
+fn picture_at(lines: &[Line<'_>]) -> Result<char, usize> {
+    let mut longest = 1;
+    for live in picture::LIVE_SYMBOLS {
+        let count = lines.iter().take_while(|line| !line.text.is_empty() && picture::is_row(line.text, live)).count();
+        let rows = block(&lines[..count]);
+        let is_plainly_a_row = |line: &Line<'_>| line.text.contains(live) && line.text.contains('.');
+        let is_all_there_is = || block(lines).len() == rows.len() && rows.iter().any(|line| line.text.contains(live));
+        // Otherwise it is a banner of # above other cells.
+        if rows.iter().any(is_plainly_a_row) || count > 0 && is_all_there_is() {
+            return Ok(live);
+        }
+        longest = longest.max(count);
+    }
+    Err(longest)
+}
+
+/// `integers` are those of the first line. Two or five of them could also be a position or a macrocell node.
+fn is_a_matrix(lines: &[Line<'_>], integers: Option<usize>) -> bool {
+    if matrix::cells_in_a_row(lines[0].text).is_none() && lines[0].text != "[" {
+        return false;
+    }
+    let rows = block(lines);
+    let are_all_bits = || rows.iter().all(|line| matrix::cells_in_a_row(line.text).is_some());
+    let is_repeated = |(place, line): (usize, &Line<'_>)| rows[..place].iter().any(|other| other.text == line.text);
+    match integers {
+        // A list of cells has no position twice.
+        Some(2) => are_all_bits() && rows.iter().enumerate().any(is_repeated),
+        Some(5) => are_all_bits(),
+        // One number alone may be a title.
+        Some(1) => rows.get(1).is_none_or(|next| next.text.starts_with(['0', '1']) && !is_like_rle(next.text)),
+        _ => true,
+    }
 }
 
 /// Case and spacing do not count.

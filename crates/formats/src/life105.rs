@@ -4,15 +4,14 @@ use super::file_rule::FileRule;
 use super::lines::Lines;
 use super::plaintext::read_row;
 use super::scatter::{Scatter, position};
-use crate::{Notes, Pattern};
+use crate::{Choices, Notes, Pattern};
 use teem_core::error::{Fault, Result};
-use teem_core::rule::Rule;
 
-pub(super) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines<'_>, choices: Choices<'_>) -> Result<Pattern> {
     let mut left = 0;
     let mut x = 0;
     let mut y = -1;
-    read_with(lines, chosen, |line, continues, cells| {
+    read_with(lines, choices, |line, continues, cells| {
         if let Some(corner) = super::lines::after("#P", line) {
             (left, y) = if corner.trim().is_empty() { (0, 0) } else { position(corner)? };
             y -= 1;
@@ -27,12 +26,12 @@ pub(super) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Patte
 /// Reads the comments that Life 1.06 shares, and hands `take` each `#P` line and each line of cells.
 pub(super) fn read_with(
     lines: &mut Lines<'_>,
-    chosen: Option<&Rule>,
+    choices: Choices<'_>,
     mut take: impl FnMut(&str, bool, &mut Scatter) -> Result<(), Fault>,
 ) -> Result<Pattern> {
     let allowance = lines.allowance();
     let mut cells = Scatter::new(allowance.clone());
-    let mut rule = FileRule::new(chosen);
+    let mut rule = FileRule::new(choices);
     let mut notes = Notes::default();
     let mut in_comment = false;
     lines.for_each(|line, continues| {

@@ -4,15 +4,15 @@ use super::life105::read_with;
 use super::lines::Lines;
 use super::scatter::{FURTHEST, position};
 use super::writing::{Bands, Header};
-use crate::Pattern;
+use crate::{Choices, Pattern};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 use std::io::{self, Write};
 use teem_core::error::Result;
 use teem_core::rule::Rule;
 
-pub(super) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
-    read_with(lines, chosen, |line, _, cells| position(line).and_then(|(x, y)| cells.add(x, y)))
+pub(super) fn read(lines: &mut Lines<'_>, choices: Choices<'_>) -> Result<Pattern> {
+    read_with(lines, choices, |line, _, cells| position(line).and_then(|(x, y)| cells.add(x, y)))
 }
 
 pub(super) fn write(out: &mut dyn Write, header: Header<'_>, bands: Bands<'_>) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! Text as lines, whatever ends them and however long they are.
 
+use super::fence::Unfenced;
 use super::source::Allowance;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -22,6 +23,8 @@ pub(super) struct Line<'a> {
     pub text: std::borrow::Cow<'a, str>,
     /// Whether this is more of a long line.
     pub continues: bool,
+    /// Whether a line break follows.
+    is_last: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -47,18 +50,70 @@ impl<'a> Lines<'a> {
 
     /// Hands `take` each line that is left, up to any that closes a forum's block of code, and says where it fails.
     pub fn for_each(&mut self, mut take: impl FnMut(&str, bool) -> Result<(), Fault>) -> Result<()> {
+        self.for_each_part(|part, continues, _| take(part, continues))
+    }
+
+    /// `take` also hears whether a part ends its line.
+    fn for_each_part(&mut self, mut take: impl FnMut(&str, bool, bool) -> Result<(), Fault>) -> Result<()> {
         let mut has_text = false;
-        while let Some(Line { text, continues }) = self.next()? {
-            if !is_fence(&text) {
-                let line = text.trim_start();
-                // MCell's cells look like comments.
-                has_text |= !line.is_empty() && !line.starts_with(['#', '!']) || after("#L ", line).is_some();
-                take(&text, continues).map_err(|cause| self.error_here(cause))?;
-            } else if has_text {
+        while let Some(Line { text, continues, is_last }) = self.next()? {
+            let Unfenced { text, follows_a_fence, ends_at_a_fence } = Unfenced::of(&text, continues);
+            if follows_a_fence && has_text {
+                break;
+            }
+            let line = text.trim_start();
+            // MCell's cells and the rows of a picture look like comments.
+            has_text |= !line.is_empty() && !line.starts_with(['#', '!']) || after("#L ", line).is_some();
+            has_text |= !line.is_empty() && line.chars().all(|symbol| "#. ".contains(symbol));
+            if !(line.is_empty() && follows_a_fence) {
+                take(text, continues, is_last).map_err(|cause| self.error_here(cause))?;
+            }
+            if ends_at_a_fence && has_text {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// The same, with the parts of a long line put together.
+    pub fn for_each_whole(&mut self, mut take: impl FnMut(&str) -> Result<(), Fault>) -> Result<()> {
+        let allowance = self.allowance();
+        let mut whole = String::new();
+        self.for_each_part(|part, _, is_last| {
+            whole += part;
+            allowance.check_bytes(whole.len() as u64)?;
+            if is_last { take(&std::mem::take(&mut whole)) } else { Ok(()) }
+        })?;
+        take(&whole).map_err(|cause| self.error_here(cause))
+    }
+
+    /// What is left of a rule file that begins with `text`, up to any fence that closes its block of code.
+    pub fn rule_text(&mut self, mut text: String) -> Result<String> {
+        const MOST_BYTES: usize = 64 << 20;
+        let mut is_first = true;
+        while let Some(line) = self.next()? {
+            if !std::mem::take(&mut is_first) && !line.continues {
+                text.push('\n');
+            }
+            // Its remarks may have backticks of their own, so only a fence at an end of a line counts.
+            let own = line.text.trim();
+            let opened = own.strip_prefix("```").or(after("[code]", own)).or(after("[/code]", own));
+            let closed = own.strip_suffix("```").or(own.strip_suffix("[/code]"));
+            if opened.or(closed).is_some() && (text.contains("\n@TABLE") || text.contains("\n@TREE")) {
+                text += closed.filter(|_| opened.is_none()).unwrap_or_default();
+                break;
+            }
+            text += opened.filter(|rest| rest.starts_with('@')).unwrap_or(&line.text);
+            if text.len() > MOST_BYTES {
+                return Err(self.error_here("a rule file may have 64 MiB at most"));
+            }
+        }
+        Ok(text)
+    }
+
+    /// That of the line that was read last.
+    pub fn number(&self) -> u64 {
+        self.number
     }
 
     pub fn next(&mut self) -> Result<Option<Line<'_>>> {
@@ -83,22 +138,25 @@ impl<'a> Lines<'a> {
             self.source.consume(end + usize::from(self.ending.is_some()));
         }
         self.number += u64::from(previous.is_some());
-        Ok(Some(Line { text: String::from_utf8_lossy(&self.part), continues: previous.is_none() }))
+        Ok(Some(Line {
+            text: String::from_utf8_lossy(&self.part),
+            continues: previous.is_none(),
+            is_last: self.ending.is_some(),
+        }))
     }
 
     /// An error about the line that was read last.
     pub fn error_here(&self, fault: impl Into<Fault>) -> Error {
-        fault.into().at(format_args!("{}, line {}:", self.origin.display(), self.number))
+        self.error_at(self.number, fault)
+    }
+
+    pub fn error_at(&self, line: u64, fault: impl Into<Fault>) -> Error {
+        fault.into().at(format_args!("{}, line {line}:", self.origin.display()))
     }
 
     pub fn error(&self, fault: impl Into<Fault>) -> Error {
         fault.into().at(self.origin.display())
     }
-}
-
-pub(super) fn is_fence(line: &str) -> bool {
-    let line = line.trim_start();
-    line.starts_with("```") || ["[code]", "[/code]"].iter().any(|tag| after(tag, line).is_some())
 }
 
 /// What follows `prefix`, in either case, at the start of `text`.

@@ -3,17 +3,16 @@
 use super::file_rule::FileRule;
 use super::lines::Lines;
 use super::rle::{Body, Dialect};
-use crate::{Notes, Pattern};
+use crate::{Choices, Notes, Pattern};
 use teem_core::board::{Edges, Grid, Size};
 use teem_core::error::{Fault, Result, quoted};
-use teem_core::rule::Rule;
 
 /// The families whose `#RULE` is written as Golly writes it.
-const GAMES: [&str; 2] = ["Life", "Generations"];
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-pub(super) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
+pub(super) fn read(lines: &mut Lines<'_>, choices: Choices<'_>) -> Result<Pattern> {
     let mut body = Body::new(Dialect::MCell, lines.allowance());
-    let mut rule = FileRule::new(chosen);
+    let mut rule = FileRule::new(choices);
     let mut notes = Notes::default();
     let mut game = String::from(GAMES[0]);
     let mut own_rule = None;
@@ -70,7 +69,7 @@ pub(super) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Patte
     Ok(Pattern { cells: cells.into(), corner, rule: rule.named, notes, ..Pattern::default() })
 }
 
-fn set_rule(rule: &mut FileRule, game: &str, own: Option<String>, for_golly: Option<String>) -> Result<(), Fault> {
+fn set_rule(rule: &mut FileRule<'_>, game: &str, own: Option<String>, for_golly: Option<String>) -> Result<(), Fault> {
     if for_golly.is_none() && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(game)) {
         return rule.set_foreign(&format!("the rule is of MCell's family {}, which teem does not run", quoted(game)));
     }

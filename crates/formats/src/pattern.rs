@@ -3,7 +3,7 @@
 use crate::checkpoint::Checkpoint;
 use num_bigint::{BigInt, BigUint};
 use std::sync::Arc;
-use teem_core::board::{Cells, GridRule, Stored, Tree};
+use teem_core::board::{Cells, Edges, Grid, GridRule, Size, Stored, Tree};
 
 /// Live cells with the rule, position and notes that came with them.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,8 @@ pub struct Pattern {
     pub checkpoint: Option<Checkpoint>,
     /// The side of a board on which it has room to work, if that is known.
     pub room: u32,
+    /// About text in its file that was not read, and may have mattered.
+    pub warnings: Vec<String>,
 }
 
 /// The words that travel with a pattern.
@@ -38,6 +40,18 @@ pub struct Notes {
 }
 
 impl Pattern {
+    /// A whole board, with no rule of its own, as an array or a picture gives it.
+    pub(super) fn of_a_board(cells: Cells, size: Size) -> Self {
+        let grid = Grid::new(size, Edges::Wrap);
+        let corner = Some((grid.bounds().left.into(), grid.bounds().top.into()));
+        Self {
+            cells: cells.into(),
+            corner,
+            rule: GridRule { grid: Some(grid), ..GridRule::default() },
+            ..Self::default()
+        }
+    }
+
     /// The rule that the file names, or else Life.
     pub fn rule(&self) -> &teem_core::rule::Rule {
         &self.rule.rule

@@ -14,6 +14,10 @@ type Position = (BigInt, BigInt);
 impl Pattern {
     /// The pattern's numbers where its file puts it, without starting an engine.
     pub fn summary(&self) -> Result<Summary> {
+        if self.rule().marks().is_some() { self.live_cells()?.summary_of_all() } else { self.summary_of_all() }
+    }
+
+    fn summary_of_all(&self) -> Result<Summary> {
         let measures = match (&self.stored, self.rule.grid) {
             (Some(board), _) => Measures::from(board.survey()),
             (None, None) => Measures::of(&mut self.to_tree()?),
@@ -50,7 +54,7 @@ impl Pattern {
     }
 
     /// The cells, unless they are in a tree.
-    fn listed_cells(&self) -> Result<Arc<Cells>> {
+    pub(super) fn listed_cells(&self) -> Result<Arc<Cells>> {
         let Some(board) = &self.stored else { return Ok(self.cells.clone()) };
         let mut cells = Cells::default();
         let mut growth = Growth::of("a copy of the pattern");
@@ -63,7 +67,7 @@ impl Pattern {
 
     /// A board that holds the pattern with room all round.
     pub fn size_with_margin(&self) -> Result<Size> {
-        let [width, height] = self.dimensions();
+        let [width, height] = self.without_marks()?.dimensions();
         let with_margin = |side: &BigInt| {
             let side = side.to_u32().map_or(u64::from(u32::MAX), u64::from);
             (side + 2 * (side / 2).clamp(128, 2048)).max(self.room.into())
@@ -111,6 +115,9 @@ impl Pattern {
         if let Some(board) = self.stored.clone().filter(|_| is_like_own) {
             return Ok(Content::Stored(board));
         }
+        if self.rule().unmarked().is_some() {
+            return self.with_its_live_cells(grid, rule, centred);
+        }
         match &self.tree {
             Some(tree) if !grid.is_plane() => self.tree_on_board(tree, grid).map(Content::Tree),
             None if !grid.is_plane() => self.on_board(grid).map(|(cells, offset)| Content::Cells(cells, offset)),
@@ -118,6 +125,17 @@ impl Pattern {
             _ if centred => centre(self.to_tree()?).map(Content::Tree),
             _ => Ok(Content::Tree(self.to_tree()?.into())),
         }
+    }
+
+    /// Mere marks have no say in where a pattern goes. Those that then lie beyond the board are lost.
+    fn with_its_live_cells(&self, grid: Grid, rule: &Rule, centred: bool) -> Result<Content> {
+        let live = self.live_cells()?;
+        let placed = live.content(grid, rule.of_live_cells(), centred)?.to_tree(grid.size.centred())?;
+        let [[left, top, ..], [new_left, new_top, ..]] =
+            [live.to_tree()?, placed].map(|tree| tree.extent().unwrap_or_default().0);
+        let mut whole = self.to_tree()?;
+        whole.translate(&(new_left - left), &(new_top - top));
+        Ok(Content::Tree(whole.into()))
     }
 
     /// The file's tree on a bounded board or a tube. On the file's own, it stays where it is.

@@ -1,4 +1,6 @@
 //! LifeWiki's `.cells`: a picture in `.` and `O`, below comments that begin with `!`. It has no rule.
+//!
+//! dblife files are the same, but for counts before their cells and a command that moves the cursor.
 
 use super::lines::Lines;
 use super::scatter::Scatter;
@@ -19,9 +21,11 @@ pub(super) fn read(lines: &mut Lines<'_>, head: &str) -> Result<Pattern> {
     let mut x = 0;
     let mut y = -1;
     let mut in_comment = false;
+    let mut is_dblife = None;
     lines.for_each(|line, continues| {
         if !continues {
             in_comment = line.trim_start().starts_with(['!', '#']);
+            is_dblife = is_dblife.or(line.trim().chars().next().map(|first| first == '!'));
             match line.trim().split_at_checked(1) {
                 Some(("!", comment)) => notes.take_labelled(comment),
                 Some(("#", comment)) => notes.take_comment(comment),
@@ -29,12 +33,42 @@ pub(super) fn read(lines: &mut Lines<'_>, head: &str) -> Result<Pattern> {
                 _ => (x, y) = (-indent.unwrap_or(0), y + 1),
             }
         }
-        if in_comment { Ok(()) } else { read_row(line, indent.is_some(), &mut x, y, &mut cells) }
+        match is_dblife {
+            _ if in_comment => Ok(()),
+            // Golly takes the command for an empty row.
+            Some(true) if is_cursor_command(line.trim()) => Ok(()),
+            Some(true) if line.contains(|symbol: char| symbol.is_ascii_digit()) => {
+                read_counted_row(line, &mut x, y, &mut cells)
+            }
+            _ => read_row(line, indent.is_some(), &mut x, y, &mut cells),
+        }
     })?;
     if y < 0 {
         return Err(lines.error("has comments, but no rows of cells"));
     }
     Ok(Pattern { cells: cells.into_cells().into(), notes, ..Pattern::default() })
+}
+
+fn is_cursor_command(line: &str) -> bool {
+    line.strip_suffix("@!").is_some_and(|moves| moves.chars().all(|c| c.is_ascii_digit() || "hjkl".contains(c)))
+}
+
+/// The same as [`read_row`], with counts.
+fn read_counted_row(mut row: &str, x: &mut i64, y: i64, cells: &mut Scatter) -> Result<(), Fault> {
+    const LARGEST_COUNT: i64 = 1 << 20;
+    while let Some(start) = row.find(|symbol| matches!(symbol, '1'..='9')) {
+        read_row(&row[..start], false, x, y, cells)?;
+        let (digits, rest) =
+            row[start..].split_at(row[start..].find(|c: char| !c.is_ascii_digit()).unwrap_or(row.len() - start));
+        let count = digits.parse().ok().filter(|&count| count <= LARGEST_COUNT).ok_or("a count is over 2^20")?;
+        match rest.chars().next() {
+            Some('.') => *x += count,
+            Some('O' | 'o' | '*') => (0..count).try_for_each(|_| read_row("O", false, x, y, cells))?,
+            _ => return Err(format!("the count {digits} has no . or O after it").into()),
+        }
+        row = &rest[1..];
+    }
+    read_row(row, false, x, y, cells)
 }
 
 /// Adds the cells of a row from column `x` on, and moves that along.

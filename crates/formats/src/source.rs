@@ -21,6 +21,16 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
+    pub fn new(memory: Option<u64>) -> Self {
+        let growth = Rc::new(Growth::of("reading on").into());
+        Self { stored_bytes: Rc::default(), memory: Rc::new(memory.unwrap_or(0).into()), growth }
+    }
+
+    /// The limits grow with what is read from `bytes`.
+    pub fn counting<R: Read>(&self, bytes: R) -> impl Read + use<R> {
+        Counted(bytes, self.stored_bytes.clone())
+    }
+
     /// The memory that the cells may take.
     pub fn bytes(&self) -> u64 {
         self.memory.get().max((128 << 20) + 64 * self.stored_bytes.get())
@@ -62,30 +72,49 @@ impl Allowance {
         Err(Fault { cause: format!("is too large: {excess}"), ..excess })
     }
 
-    fn text_bytes(&self) -> u64 {
+    /// The fault of a file whose data is compressed by `method`.
+    pub fn expands_too_far(&self, method: &str) -> Fault {
+        let limit = in_units(self.text_bytes());
+        Fault::new(
+            format!("its {method} data expands past {limit}, the limit for a file of this size"),
+            Remedy::MoreMemory,
+        )
+    }
+
+    /// Reads a file that is of use only as a whole.
+    pub fn read_whole(&self, mut source: impl Read) -> io::Result<Vec<u8>> {
+        const STEP: u64 = 1 << 20;
+        let mut bytes = Vec::new();
+        while source.by_ref().take(STEP).read_to_end(&mut bytes)? > 0 {
+            self.check_bytes(bytes.len() as u64).map_err(io::Error::other)?;
+        }
+        Ok(bytes)
+    }
+
+    /// What compressed data may expand to.
+    pub fn text_bytes(&self) -> u64 {
         self.memory.get().saturating_mul(16).max((32 << 20) + 100 * self.stored_bytes.get())
     }
 }
 
-/// The start of the text, and the whole of it.
-pub(super) fn decode<'a>(
-    bytes: impl Read + 'a,
-    memory: Option<u64>,
-) -> io::Result<(String, impl Read + 'a, Allowance)> {
-    let allowance = Allowance {
-        stored_bytes: Rc::default(),
-        memory: Rc::new(memory.unwrap_or(0).into()),
-        growth: Rc::new(Growth::of("reading on").into()),
-    };
-    let (start, bytes) = peek(Counted(bytes, allowance.stored_bytes.clone()), 2)?;
+/// The first few bytes as text, and all of them, after any gzip has been undone.
+pub(super) fn unpack<'a>(bytes: impl Read + 'a, allowance: &Allowance) -> io::Result<(String, impl Read + 'a)> {
+    const LONGEST_SIGNATURE: u64 = 8;
+    let (start, bytes) = peek(bytes, 2)?;
     let bytes: Box<dyn Read> = match start[..] {
         [0x1f, 0x8b] => {
             Box::new(Gunzip { decoder: MultiGzDecoder::new(bytes), allowance: allowance.clone(), given: 0 })
         }
         _ => Box::new(bytes),
     };
+    let (signature, bytes) = peek(bytes, LONGEST_SIGNATURE)?;
+    Ok((String::from_utf8_lossy(&signature).into(), bytes))
+}
+
+/// The start of the text, and the whole of it.
+pub(super) fn decode(bytes: impl Read) -> io::Result<(String, impl Read)> {
     let (head, text) = peek(encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes), HEAD_BYTES)?;
-    Ok((String::from_utf8_lossy(&head).into(), text, allowance))
+    Ok((String::from_utf8_lossy(&head).into(), text))
 }
 
 fn peek(mut source: impl Read, length: u64) -> io::Result<(Vec<u8>, impl Read)> {
@@ -111,9 +140,7 @@ struct Gunzip<R> {
 impl<R: Read> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.given > self.allowance.text_bytes() {
-            let limit = in_units(self.allowance.text_bytes());
-            let cause = format!("its gzip data expands past {limit}, the limit for a file of this size");
-            return Err(io::Error::other(Fault::new(cause, Remedy::MoreMemory)));
+            return Err(io::Error::other(self.allowance.expands_too_far("gzip")));
         }
         // The decoder's own messages do not mention gzip.
         let named =

@@ -3,6 +3,7 @@
 //! This crate is a part of `teem`, and has no stable API. Programs should depend on `teem`.
 
 mod camera;
+mod colouring;
 mod film;
 mod lettering;
 mod palette;
@@ -12,7 +13,8 @@ pub mod sheet;
 mod shot;
 
 pub use camera::Camera;
+pub use colouring::{ColourTable, Colouring};
 pub use film::{Film, FilmKind, HIGHEST_FPS, USUAL_FPS};
-pub use palette::{ColourTable, Palette};
+pub use palette::Palette;
 pub use picture::{ImageSize, write_png, write_png_rows};
 pub use shot::Shot;

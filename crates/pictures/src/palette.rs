@@ -1,8 +1,8 @@
-//! The colours of cells, as one look-up table for the viewer's render pass and for pictures.
+//! The colours of ages and of dying states.
 
 use teem_core::board::{OLDEST, Shading};
 
-type Colour = [u8; 4];
+pub(crate) type Colour = [u8; 4];
 
 /// The changes of colour from the first shade to the last. A GIF has too few colours to give every state its own.
 pub(crate) const COLOUR_STEPS: u8 = OLDEST;
@@ -76,29 +76,6 @@ impl Palette {
     }
 }
 
-fn mix(from: Colour, to: Colour, share: f64) -> Colour {
+pub(crate) fn mix(from: Colour, to: Colour, share: f64) -> Colour {
     [0, 1, 2, 3].map(|c| (f64::from(from[c]) * (1.0 - share) + f64::from(to[c]) * share).round() as u8)
-}
-
-/// A row for each shade, and in it a colour for each density.
-pub struct ColourTable(pub Vec<[Colour; 256]>);
-
-impl ColourTable {
-    pub fn new(palette: Palette, shading: Shading) -> Self {
-        // The faintest block is still plain to see, so a lone glider shows on any board.
-        const FAINTEST: f64 = 0.55;
-        let row = |shade: u8| {
-            let dead = palette.background();
-            let live = palette.cell(shading, shade);
-            std::array::from_fn(|density| {
-                let strength = if density == 0 { 0.0 } else { (FAINTEST + 0.7 * density as f64 / 255.0).min(1.0) };
-                mix(dead, live, strength)
-            })
-        };
-        Self((0..=shading.last_shade()).map(row).collect())
-    }
-
-    pub fn colour(&self, [density, shade]: [u8; 2]) -> Colour {
-        self.0[usize::from(shade)][usize::from(density)]
-    }
 }

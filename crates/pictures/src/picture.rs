@@ -2,7 +2,7 @@
 
 use super::Shot;
 use std::io::{self, Write};
-use teem_core::board::{Rect, Size};
+use teem_core::board::{Caption, GridRule, Rect, Size};
 use teem_core::error::{Error, Result, quoted};
 
 /// The width and height of a picture, in pixels.
@@ -60,9 +60,10 @@ impl std::str::FromStr for ImageSize {
     }
 }
 
-/// Writes a row at a time.
-pub fn write_png(out: impl Write, shot: Shot<'_>) -> io::Result<()> {
-    write_png_with(out, shot.camera.screen.map(|side| side as u32), |rows| shot.write_rgb(rows))
+/// Writes a board a row at a time, with a caption by which it can be read again.
+pub fn write_png(out: impl Write, shot: Shot<'_>, rule: &GridRule, generation: &impl ToString) -> io::Result<()> {
+    let caption = shot.caption(rule, generation.to_string());
+    write_png_with(out, caption.pixels, Some(&caption), |rows| shot.write_rgb(rows))
 }
 
 /// Writes a PNG from batches of whole rows, top first, so that a large picture is never in memory.
@@ -71,17 +72,18 @@ pub fn write_png_rows(
     size: [u32; 2],
     mut batches: impl Iterator<Item = io::Result<Vec<[u8; 3]>>>,
 ) -> io::Result<()> {
-    write_png_with(out, size, |rows| batches.try_for_each(|batch| rows.write_all(batch?.as_flattened())))
+    write_png_with(out, size, None, |rows| batches.try_for_each(|batch| rows.write_all(batch?.as_flattened())))
 }
 
 /// Writes a picture that is whole in memory, as red, green and blue bytes.
 pub(super) fn encode_png(out: impl Write, size: [u32; 2], pixels: &[u8]) -> io::Result<()> {
-    write_png_with(out, size, |rows| rows.write_all(pixels))
+    write_png_with(out, size, None, |rows| rows.write_all(pixels))
 }
 
 fn write_png_with(
     out: impl Write,
     [width, height]: [u32; 2],
+    caption: Option<&Caption>,
     write_rows: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     // Above a screen's size, good compression would take longer than the drawing.
@@ -89,6 +91,9 @@ fn write_png_with(
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(if is_large { png::Compression::Fast } else { png::Compression::Balanced });
+    if let Some(caption) = caption {
+        encoder.add_itxt_chunk(Caption::KEYWORD.into(), serde_json::to_string(caption)?)?;
+    }
     let mut writer = encoder.write_header()?;
     let mut rows = writer.stream_writer()?;
     write_rows(&mut rows)?;

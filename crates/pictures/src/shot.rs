@@ -1,9 +1,9 @@
 //! What a camera sees of a board, as rows of pixels. Mirrors `shaders/present.wgsl`.
 
-use super::{Camera, ColourTable, Palette};
+use super::{Camera, ColourTable, Colouring};
 use std::borrow::Cow;
 use std::io::{self, Write};
-use teem_core::board::{Frame, Rect, Shading, View};
+use teem_core::board::{Caption, Frame, GridRule, Rect, Shading, View};
 use teem_core::error::Result;
 
 /// An engine takes up to 32 bytes for each block of a frame, so a large picture is made from bands of this many.
@@ -13,7 +13,7 @@ type FrameSource<'a> = Box<dyn FnMut(View) -> Result<Frame> + 'a>;
 
 pub struct Shot<'a> {
     pub camera: Camera,
-    pub palette: Palette,
+    pub colouring: Colouring,
     /// Beyond it is the palette's surround.
     board: Rect,
     /// The band that is being drawn, or else the whole view.
@@ -23,8 +23,8 @@ pub struct Shot<'a> {
 
 impl<'a> Shot<'a> {
     /// `frame` covers all that the camera sees.
-    pub fn of_frame(frame: &'a Frame, camera: Camera, board: Rect, palette: Palette) -> Self {
-        Self { camera, palette, board, frame: Cow::Borrowed(frame), source: None }
+    pub fn of_frame(frame: &'a Frame, camera: Camera, board: Rect, colouring: Colouring) -> Self {
+        Self { camera, colouring, board, frame: Cow::Borrowed(frame), source: None }
     }
 
     /// `source` is asked for a band of the view at a time.
@@ -32,11 +32,11 @@ impl<'a> Shot<'a> {
         mut source: impl FnMut(View) -> Result<Frame> + 'a,
         camera: Camera,
         board: Rect,
-        palette: Palette,
+        colouring: Colouring,
     ) -> Result<Self> {
         let view = camera.view(board, 0.0);
         let frame = Cow::Owned(source(band_of(view, view.blocks.top))?);
-        Ok(Self { camera, palette, board, frame, source: Some(Box::new(source)) })
+        Ok(Self { camera, colouring, board, frame, source: Some(Box::new(source)) })
     }
 
     pub(super) fn shading(&self) -> Shading {
@@ -47,9 +47,28 @@ impl<'a> Shot<'a> {
         self.frame.view.shift == 0
     }
 
+    /// What a reader needs to find the cells in the pixels again.
+    pub(super) fn caption(&self, rule: &GridRule, generation: String) -> Caption {
+        let cells = self.camera.view(self.board, 0.0).cells();
+        let states = if let Shading::States(states) = self.shading() { states } else { 2 };
+        let colour = |state: u16| {
+            let [r, g, b, _] = self.colouring.state(self.shading(), state as u8);
+            [r, g, b]
+        };
+        Caption {
+            pixels: self.camera.screen.map(|side| side as u32),
+            cells: [cells.left, cells.top, cells.width(), cells.height()],
+            corner: self.camera.pixel_of([cells.left, cells.top]),
+            scale: self.camera.scale,
+            colours: (0..states).map(colour).collect(),
+            rule: rule.to_string(),
+            generation,
+        }
+    }
+
     pub(super) fn write_rgb(self, out: &mut dyn Write) -> io::Result<()> {
-        let table = ColourTable::new(self.palette, self.shading());
-        let surround = self.palette.surround();
+        let table = ColourTable::new(&self.colouring, self.shading());
+        let surround = self.colouring.palette.surround();
         let colour = |block: Option<[u8; 2]>| {
             let [r, g, b, _] = block.map_or(surround, |block| table.colour(block));
             [r, g, b]
@@ -97,6 +116,7 @@ fn band_of(view: View, top: i64) -> View {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Palette;
     use teem_core::board::{Content, Soup};
 
     #[test]
@@ -107,14 +127,14 @@ mod tests {
         let camera = Camera::fitting(board, [1600.0, 1100.0]);
         let whole = frame_of(camera.view(board, 0.0));
         let mut expected = Vec::new();
-        Shot::of_frame(&whole, camera, board, Palette::Paper).write_rgb(&mut expected).unwrap();
+        Shot::of_frame(&whole, camera, board, Palette::Paper.into()).write_rgb(&mut expected).unwrap();
         let mut bands = Vec::new();
         let source = |view: View| {
             bands.push(view.blocks.area());
             Ok(frame_of(view))
         };
         let mut pixels = Vec::new();
-        Shot::in_bands(source, camera, board, Palette::Paper).unwrap().write_rgb(&mut pixels).unwrap();
+        Shot::in_bands(source, camera, board, Palette::Paper.into()).unwrap().write_rgb(&mut pixels).unwrap();
         assert!(pixels == expected);
         assert!(bands.len() == 2 && bands.iter().all(|&blocks| blocks <= BLOCKS_IN_A_BAND as u64), "{bands:?}");
     }

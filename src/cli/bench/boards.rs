@@ -36,7 +36,9 @@ pub(super) fn run(
                 let board = size.to_string();
                 let Row { generations, rate, engine, device, .. } = &row;
                 let times = row.times_bgolly.map(|times| format!("{times:.1}")).unwrap_or_default();
-                say(format!("{board:<13} {generations:>11} {:>10.1}e9 {times:>9}  {engine}: {device}", rate / 1e9))?;
+                let rate = rate / 1e9;
+                let decimals = if rate < 1.0 { 3 } else { 1 };
+                say(format!("{board:<13} {generations:>11} {rate:>10.decimals$}e9 {times:>9}  {engine}: {device}"))?;
             }
             results.push(row);
         }
@@ -46,9 +48,10 @@ pub(super) fn run(
 
 fn time_size(size: Size, contenders: &[Contender], options: &Options, memory: Option<u64>) -> Result<Vec<Row>> {
     let grid = Grid::new(size, options.edges);
-    let generations = generations_for(size);
+    grid.check_suits(&options.rule)?;
+    let generations = generations_for(size, &options.rule);
     let with_peer = !options.no_peer && grid.bounds().area() <= bgolly::MOST_CELLS && bgolly::is_installed();
-    let saved = with_peer.then(|| SavedSoup::new(size)).transpose()?;
+    let saved = with_peer.then(|| SavedSoup::to_compare_with(grid, &options.rule)).transpose()?;
     let mut timings = vec![None; contenders.len()];
     let mut peer = None;
     let keep_best = |best: &mut Option<f64>, seconds: f64| *best = Some(best.unwrap_or(seconds).min(seconds));
@@ -64,7 +67,7 @@ fn time_size(size: Size, contenders: &[Contender], options: &Options, memory: Op
         }
     }
     let ours = contenders.iter().map(|contender| (contender.kind().to_string(), contender.device())).zip(timings);
-    let theirs = (("bgolly".into(), "QuickLife, on the plane".into()), peer);
+    let theirs = (("bgolly".into(), saved.map(|saved| saved.describe()).unwrap_or_default()), peer);
     let row = |((engine, device), seconds): (_, Option<f64>)| {
         let width = size.width();
         let height = size.height();

@@ -15,23 +15,24 @@ use crate::gpu::{Adapter, Gpu, forget_failed_kernels};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use teem_core::board::{Edges, Grid, Size};
+use teem_core::board::{Edges, Grid, GridRule, Size};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::write_file;
 use teem_core::rule::{CompiledRule, Rule};
 use teem_engines::EngineKind;
 use teem_engines::cpu::CpuConfig;
 use teem_engines::simd::SimdLevel;
+use teem_formats::Shelf;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// A board to time; can be repeated [default: 4096 and 16384, and 65536 on a real GPU]
     #[arg(long, value_name = "W[xH]")]
     size: Vec<Size>,
-    /// The rule that teem runs; bgolly always runs Life
-    #[arg(long, default_value = "B3/S23")]
+    /// The rule that teem runs, or a .rule file; bgolly runs Life, unless it is a table or Larger than Life
+    #[arg(long, default_value = "B3/S23", value_parser = parse_rule)]
     rule: Rule,
-    /// What lies beyond teem's board; bgolly always runs on the plane
+    /// What lies beyond teem's board; bgolly runs Life on the plane
     #[arg(long, default_value = "wrap", ignore_case = true)]
     edges: Edges,
     /// How many times to go through the engines in turn, keeping the best of each
@@ -66,6 +67,13 @@ pub(super) struct Options {
     json: bool,
     #[command(flatten)]
     resources: ResourceOptions,
+}
+
+fn parse_rule(text: &str) -> Result<Rule> {
+    match Shelf::default().rule_as_typed(text)? {
+        GridRule { rule, grid: None } => Ok(rule),
+        _ => Err(Error::invalid("a benchmark's board comes from --size and --edges: drop the suffix")),
+    }
 }
 
 impl Options {
@@ -170,6 +178,9 @@ fn tuned(gpu: Gpu, options: &Options, afresh: bool, report: &mut dyn FnMut(Kerne
     }
     let kernel = tuning::cached(&gpu).filter(|_| !afresh).map_or_else(|| tuning::tune(&gpu, report), Ok)?;
     let config = GpuConfig { kernel, checks_kernel: true, ..GpuConfig::untuned(gpu) };
+    if options.rule.block().is_none() {
+        return Ok(config);
+    }
     // The results name the kernel that really runs.
     let kernel = config.kernel_for(Grid::new(Size::square(1), options.edges), &options.rule)?;
     Ok(GpuConfig { kernel, ..config })
@@ -184,6 +195,12 @@ fn cpus(resources: &Resources) -> Vec<Contender> {
 }
 
 fn save_shaders(gpu: &Gpu, folder: &std::path::Path, options: &Options) -> Result<()> {
+    if options.rule.block().is_none() {
+        return Err(Error::invalid(format!(
+            "{} has no kernels of its own: only a rule of range 1 with no table has",
+            options.rule
+        )));
+    }
     let compiled = CompiledRule::of(&options.rule);
     for shape in Kernel::shapes(gpu) {
         for kernel in [false, true].map(|ternary| Kernel { ternary, ..shape }) {

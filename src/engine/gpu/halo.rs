@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::passes::Resource::{Destination, Source};
-use super::passes::{DISPATCH_WIDTH, Pass, SIDE_TEXELS};
+use super::passes::{DISPATCH_WIDTH, Pass};
 use super::tiles::{Job, Tiles};
 use crate::gpu::Dispatch;
 use teem_core::error::Result;
@@ -59,9 +59,14 @@ pub(super) fn prepare(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
         return Ok(Vec::new());
     }
     let seams = if layout.grid.is_twisted() { Some(Seams::new(tiles)?) } else { None };
+    let source_of = |pass: &Pass<Halo>| pass.shader().set("SIDE_TEXELS", layout.side_texels()).assemble();
     let mut dispatches = Vec::new();
     for plane in 0..layout.planes {
-        dispatches.extend(tiles.prepare(&STAGE, border_jobs(tiles, current, plane, Axis::Across))?);
+        dispatches.extend(tiles.prepare_from(
+            source_of(&STAGE),
+            &STAGE,
+            border_jobs(tiles, current, plane, Axis::Across),
+        )?);
         let mut deliveries = border_jobs(tiles, 1 - current, plane, Axis::Down);
         if let Some(seams) = &seams {
             let notes = tiles.tiles.iter().map(|tile| Job {
@@ -76,7 +81,7 @@ pub(super) fn prepare(tiles: &Tiles, current: usize) -> Result<Vec<Dispatch>> {
             }
             dispatches.extend(tiles.prepare(&DELIVER_TWISTED, deliveries)?);
         } else {
-            dispatches.extend(tiles.prepare(&DELIVER, deliveries)?);
+            dispatches.extend(tiles.prepare_from(source_of(&DELIVER), &DELIVER, deliveries)?);
         }
     }
     Ok(dispatches)
@@ -109,7 +114,7 @@ fn border_jobs(tiles: &Tiles, source: usize, plane: usize, axis: Axis) -> Vec<Jo
 
 /// The workgroups of a pass over a tile's border. Mirrors `border_texel` in `shaders/halo.wgsl`.
 pub(super) fn workgroups_round(layout: &Layout, texels_across: i64, owned_rows: i64) -> [u32; 2] {
-    let border_texels = 2 * layout.limits.halo * texels_across + 2 * SIDE_TEXELS * owned_rows;
+    let border_texels = 2 * layout.limits.halo * texels_across + 2 * layout.side_texels() * owned_rows;
     workgroups_for(border_texels as u64)
 }
 

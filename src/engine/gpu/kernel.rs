@@ -254,7 +254,7 @@ mod tests {
 
     #[test]
     fn every_shape_is_valid_wgsl_for_every_family_of_rule() {
-        let mut rules = Rule::one_of_each_family(&mut rand::rngs::StdRng::seed_from_u64(1));
+        let mut rules = Rule::one_of_each_circuit(&mut rand::rngs::StdRng::seed_from_u64(1));
         rules.push(Rule::LIFE);
         for rule in rules {
             let compiled = CompiledRule::of(&rule);

@@ -2,13 +2,13 @@
 //!
 //! A texel holds 128 cells of a row, aligned to the plane. Each tile owns a rectangle of the board,
 //! and its texture adds a halo of copies all round. The step kernel treats the halo like any other
-//! cells, which spoils it from the outside by the rule's range a generation; a separate pass refreshes it.
+//! cells, which spoils it from the outside by the rule's range each generation; a separate pass refreshes it.
 //! So the kernel knows nothing of seams or wrapping, and the board can have any size.
 //! The bit planes of the cells lie one below another in each texture.
 
 use crate::gpu::Gpu;
 use teem_core::board::{AGE_PLANES, Edges, Grid, Rect};
-use teem_core::rule::CompiledRule;
+use teem_core::rule::Rule;
 use teem_engines::even_part;
 
 /// A texel holds two to the power of this many cells. Mirrored in `shaders/texel.wgsl`.
@@ -19,10 +19,7 @@ pub(super) const TEXEL_BYTES: u64 = 16;
 pub(super) const WORD_CELLS: i64 = 64;
 pub(super) const WORDS_IN_A_TEXEL: i64 = (1 << TEXEL_SHIFT) / WORD_CELLS;
 
-/// The texels that a texture has for its halo in each row: one at each end.
-const HALO_TEXELS: i64 = 2;
-
-/// The deepest that a halo can be, in cells.
+/// The deepest halo for a circuit, in cells.
 const DEEPEST_HALO: i64 = 64;
 
 /// Bounds on the shape of tiles.
@@ -34,7 +31,7 @@ pub(crate) struct TextureLimits {
     pub rows: i64,
     /// The most texels in all. It keeps one dispatch short, and a tile's population within 32 bits.
     pub texels: i64,
-    /// The depth of the halo in cells: at most [`DEEPEST_HALO`].
+    /// The depth of the halo in cells. For a circuit it is at most [`DEEPEST_HALO`], and for any other rule its range.
     pub halo: i64,
 }
 
@@ -57,12 +54,29 @@ impl TextureLimits {
         }
     }
 
-    fn for_one_plane(self, grid: Grid, planes: usize) -> Self {
+    /// Whether a texture has room for a tile with the halo that a rule needs. A tile must be as large as its
+    /// neighbours' halos, and can be half as large as the largest.
+    pub fn can_hold(self, rule: &Rule) -> bool {
+        let halo = Self { halo: rule.range().into(), ..self };
+        self.rows / rule.planes() as i64 >= 4 * halo.halo && self.columns >= halo.fewest_columns()
+    }
+
+    /// The texels that a texture has for its halo, at each end of a row.
+    fn halo_texels(self) -> i64 {
+        ((self.halo - 1) >> TEXEL_SHIFT) + 1
+    }
+
+    fn fewest_columns(self) -> i64 {
+        4 * self.halo_texels() + 2
+    }
+
+    fn for_one_plane(self, grid: Grid, rule: &Rule) -> Self {
+        let planes = rule.planes();
         let rows = self.rows / planes as i64;
         // The halos above and below may take half of the rows.
         let deepest = self.halo.min(rows / 4);
-        // The seams of a twisted grid are stitched at every generation.
-        let halo = if grid.is_twisted() { 1 } else { deepest };
+        // The seams of a twisted grid are stitched at every generation, and only a circuit takes several at a time.
+        let halo = if grid.is_twisted() || rule.block().is_none() { rule.range().into() } else { deepest };
         Self { rows, texels: self.texels / planes as i64, halo, ..self }
     }
 }
@@ -95,23 +109,36 @@ impl Place {
 }
 
 impl Layout {
-    pub fn new(grid: Grid, planes: usize, limits: TextureLimits) -> Self {
+    pub fn new(grid: Grid, rule: &Rule, limits: TextureLimits) -> Self {
         // Lower tiles would be largely halo.
         const GOOD_HEIGHT: i64 = 8192;
-        let limits = limits.for_one_plane(grid, planes);
+        let limits = limits.for_one_plane(grid, rule);
         let bounds = grid.bounds();
         let parts = |length: i64, longest: i64| (length as u64).div_ceil(longest as u64) as i64;
         let texels = bounds.blocks(TEXEL_SHIFT, 0);
         let height = (bounds.height() + 2 * limits.halo).min(GOOD_HEIGHT).min(limits.rows);
-        let columns = parts(texels.width(), limits.columns.min(limits.texels / height) - HALO_TEXELS);
-        let width = parts(texels.width(), columns) + HALO_TEXELS;
-        let rows = parts(bounds.height(), limits.rows.min(limits.texels / width) - 2 * limits.halo);
-        Self { bounds, grid, planes, limits, columns: columns as usize, rows: rows as usize }
+        let widest = (limits.texels / height).max(limits.fewest_columns()).min(limits.columns);
+        let columns = parts(texels.width(), widest - 2 * limits.halo_texels());
+        let width = parts(texels.width(), columns) + 2 * limits.halo_texels();
+        let tallest = (limits.texels / width).max(4 * limits.halo).min(limits.rows);
+        let rows = parts(bounds.height(), tallest - 2 * limits.halo);
+        Self { bounds, grid, planes: rule.planes(), limits, columns: columns as usize, rows: rows as usize }
     }
 
-    /// The generations that a fresh halo lasts.
-    pub fn halo_life(&self, rule: &CompiledRule) -> u32 {
-        self.limits.halo as u32 / rule.range
+    /// The generations that a fresh halo lasts a circuit.
+    pub fn halo_life(&self) -> u32 {
+        self.limits.halo as u32
+    }
+
+    /// The texels at each end of a row that can hold halo cells. A tile need not end where a texel does.
+    pub fn side_texels(&self) -> i64 {
+        self.limits.halo_texels() + 1
+    }
+
+    /// The texels in one plane of the largest texture.
+    pub fn largest_plane_texels(&self) -> u64 {
+        let across = (self.bounds.blocks(TEXEL_SHIFT, 0).width() as u64).div_ceil(self.columns as u64);
+        (across + 2 * self.limits.halo_texels() as u64) * self.pitch() as u64
     }
 
     pub fn tiles(&self) -> usize {
@@ -135,9 +162,10 @@ impl Layout {
         let columns =
             self.bounds.left.max(texels.start << TEXEL_SHIFT)..self.bounds.right.min(texels.end << TEXEL_SHIFT);
         let halo = self.limits.halo;
+        let margin = self.limits.halo_texels();
         Place {
             owned: Rect::spanning(columns, rows.clone()),
-            texels: Rect::spanning(texels.start - 1..texels.end + 1, rows.start - halo..rows.end + halo),
+            texels: Rect::spanning(texels.start - margin..texels.end + margin, rows.start - halo..rows.end + halo),
         }
     }
 
@@ -159,7 +187,8 @@ impl Layout {
 
     /// The bytes of one bit plane of the whole board.
     pub fn plane_bytes(&self) -> u64 {
-        let width = self.bounds.blocks(TEXEL_SHIFT, 0).width() as u64 + HALO_TEXELS as u64 * self.columns as u64;
+        let halos = 2 * self.limits.halo_texels() as u64 * self.columns as u64;
+        let width = self.bounds.blocks(TEXEL_SHIFT, 0).width() as u64 + halos;
         width * self.pitch() as u64 * self.rows as u64 * TEXEL_BYTES
     }
 }
@@ -174,7 +203,7 @@ mod tests {
         let grid = Grid::new(Size::square(524_288), Edges::Wrap);
         for side in [16_384, 32_768] {
             let limits = TextureLimits { columns: side, rows: side, texels: 1 << 24, halo: 64 };
-            let layout = Layout::new(grid, 1, limits);
+            let layout = Layout::new(grid, &Rule::LIFE, limits);
             assert!(2 * layout.plane_bytes() < 72_000_000_000);
             let places: Vec<_> = (0..layout.tiles()).map(|tile| layout.place(tile)).collect();
             assert_eq!(places.iter().map(|place| place.owned.area()).sum::<u64>(), 1 << 38);

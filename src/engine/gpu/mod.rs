@@ -2,10 +2,12 @@
 
 pub(super) mod batch;
 mod circuit;
+mod count;
 mod frame;
 mod halo;
 mod kernel;
 mod layout;
+mod lookup;
 mod observe;
 mod passes;
 mod sleep;
@@ -20,14 +22,15 @@ pub(crate) use layout::TextureLimits;
 pub(crate) use sleep::SleepPolicy;
 
 use crate::gpu::{Dispatch, Gpu};
+use count::Counter;
 use frame::Framer;
 use layout::Layout;
 use observe::Count;
 use sleep::Sleeper;
 use stepper::Stepper;
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Soup, Survey, View};
-use teem_core::error::Result;
-use teem_core::rule::{CompiledRule, Rule};
+use teem_core::error::{Error, Remedy, Result};
+use teem_core::rule::{CompiledCount, Rule, Transition};
 use teem_engines::memory::Budget;
 use teem_engines::view_ages::{COPIES, Past};
 use teem_engines::{Aging, Engine, EngineKind, PendingFrame};
@@ -51,11 +54,29 @@ impl GpuConfig {
 
     pub fn bytes_needed(&self, grid: Grid, rule: &Rule) -> u64 {
         const TEXTURES_A_TILE: u64 = 2;
-        TEXTURES_A_TILE * rule.planes() as u64 * Layout::new(grid, rule.planes(), self.limits).plane_bytes()
+        let layout = Layout::new(grid, rule, self.limits);
+        let scratch = match rule.transition() {
+            Transition::Block(_) => 0,
+            Transition::Count(count) => {
+                Counter::scratch_bytes(&CompiledCount::of(count), &layout, self.kernel.threads).iter().sum()
+            }
+            Transition::States(tree) => size_of_val(&tree.entries[..]) as u64,
+        };
+        TEXTURES_A_TILE * rule.planes() as u64 * layout.plane_bytes() + scratch
+    }
+
+    /// Fails unless the device can run the rule on such a board, and spends the memory for that.
+    pub fn provide(&self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<()> {
+        if !self.limits.can_hold(rule) {
+            let cause =
+                format!("the textures of {} are too small for the range and states of {rule}", self.gpu.adapter);
+            return Err(Error::device(cause).with(Remedy::CpuEngine));
+        }
+        budget.spend_on_board(grid.size, self.bytes_needed(grid, rule))
     }
 
     pub fn start(self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
-        budget.spend_on_board(grid.size, self.bytes_needed(grid, rule))?;
+        self.provide(grid, rule, budget)?;
         let dense = GpuEngine::new(self, grid, rule)?;
         Ok(match dense.config.sleep {
             Some(policy) => Sleeper::wrap(dense, policy, rule, budget),
@@ -74,7 +95,7 @@ struct GpuEngine {
     tiles: Tiles,
     /// The one in use, which may be plainer than the configuration's.
     kernel: Kernel,
-    rule: CompiledRule,
+    rule: Rule,
     /// The parity of the generation that the board is at.
     odd: bool,
     stepper: Stepper,
@@ -99,14 +120,14 @@ impl GpuEngine {
     fn new(config: GpuConfig, grid: Grid, rule: &Rule) -> Result<Self> {
         // A trial needs some memory, which the board may not leave.
         let kernel = config.kernel_for(grid, rule)?;
-        let tiles = Tiles::new(config.gpu.clone(), Layout::new(grid, rule.planes(), config.limits))?;
-        let rule = CompiledRule::of(rule);
+        let tiles = Tiles::new(config.gpu.clone(), Layout::new(grid, rule, config.limits))?;
+        let rule = rule.clone();
         let stepper = Stepper::new(&tiles, kernel, &rule)?;
         Ok(Self { config, tiles, kernel, rule, odd: false, stepper, prepared: Prepared::default() })
     }
 
     /// If this fails, the engine goes on as it was.
-    fn step_with(&mut self, kernel: Kernel, rule: CompiledRule) -> Result<()> {
+    fn step_with(&mut self, kernel: Kernel, rule: Rule) -> Result<()> {
         self.stepper = Stepper::new(&self.tiles, kernel, &rule)?;
         self.kernel = kernel;
         self.rule = rule;
@@ -142,7 +163,7 @@ impl Engine for GpuEngine {
 
     fn set_rule(&mut self, rule: &Rule) -> Result<()> {
         let kernel = self.config.kernel_for(self.tiles.layout.grid, rule)?;
-        self.step_with(kernel, CompiledRule::of(rule))
+        self.step_with(kernel, rule.clone())
     }
 
     fn set_parity(&mut self, odd: bool) {
@@ -192,7 +213,7 @@ impl Engine for GpuEngine {
     }
 
     fn live_frame(&mut self, view: View, spare: Frame) -> Result<PendingFrame> {
-        self.prepared.framer.start(&self.tiles, view, self.rule.states, spare)
+        self.prepared.framer.start(&self.tiles, view, self.rule.states(), spare)
     }
 
     fn past(&mut self) -> Option<&mut dyn Past> {

@@ -12,7 +12,7 @@ pub(super) const PIECE_ROWS_SHIFT: u32 = 5;
 /// The threads in one row of a halo pass's dispatch.
 pub(super) const DISPATCH_WIDTH: u32 = 1024;
 
-/// The texels at each end of a row that can hold halo cells.
+/// The texels at each end of a row that can hold halo cells, unless the halo is deeper than a texel.
 pub(super) const SIDE_TEXELS: i64 = 2;
 
 /// An entry point of a shader that imports `shaders/tile.wgsl`.
@@ -49,6 +49,11 @@ impl<P> Pass<P> {
 
     pub const fn with_extras_from(self, first_extra: u32) -> Self {
         Self { first_extra, ..self }
+    }
+
+    /// For a pass whose time depends on the rule.
+    pub const fn costing(self, cost: f64) -> Self {
+        Self { cost, ..self }
     }
 
     /// Its shader, with the constants that are the same for every board.

@@ -1,13 +1,14 @@
 //! The dispatches that advance a board, prepared once and run in the order that a step needs.
 
-use super::halo;
+use super::count::Counter;
 use super::kernel::Kernel;
 use super::passes::Pass;
 use super::passes::Resource::{Ages, Source};
 use super::tiles::{Job, Tiles};
+use super::{halo, lookup};
 use crate::gpu::{Dispatch, subgroup_sizes};
 use teem_core::error::Result;
-use teem_core::rule::CompiledRule;
+use teem_core::rule::{CompiledCount, CompiledRule, Rule, Transition};
 use teem_engines::Aging;
 use wgpu::BindingResource::TextureView;
 
@@ -17,7 +18,8 @@ const GROW_OLDER: Pass<()> = Pass::new("age.wgsl", "grow_older", &[Source, Ages]
 pub(super) type ForEitherTexture = [Vec<Dispatch>; 2];
 
 pub(super) struct Stepper {
-    deep: Steps,
+    /// Only a circuit takes several generations in a pass.
+    deep: Option<Steps>,
     single: Steps,
     pub refresh_halos: ForEitherTexture,
     grow_older: ForEitherTexture,
@@ -35,12 +37,23 @@ struct Steps {
 }
 
 impl Stepper {
-    pub fn new(tiles: &Tiles, kernel: Kernel, rule: &CompiledRule) -> Result<Self> {
-        let halo_life = tiles.layout.halo_life(rule);
-        let kernel = kernel.suiting(rule, halo_life);
+    pub fn new(tiles: &Tiles, kernel: Kernel, rule: &Rule) -> Result<Self> {
+        let halo_life = if rule.block().is_some() { tiles.layout.halo_life() } else { 1 };
+        let one_at_a_time = |phases| (None, Steps { depth: 1, phases });
+        let (deep, single) = match rule.transition() {
+            Transition::Block(_) => {
+                let rule = &CompiledRule::of(rule);
+                let kernel = kernel.suiting(rule, halo_life);
+                (Some(Steps::new(tiles, kernel, rule)?), Steps::new(tiles, kernel.single(), rule)?)
+            }
+            Transition::Count(count) => {
+                one_at_a_time(Counter::new(CompiledCount::of(count)).prepare(tiles, kernel.threads)?)
+            }
+            Transition::States(tree) => one_at_a_time(vec![lookup::prepare(tiles, tree)?]),
+        };
         let stepper = Self {
-            deep: Steps::new(tiles, kernel, rule)?,
-            single: Steps::new(tiles, kernel.single(), rule)?,
+            deep,
+            single,
             refresh_halos: for_either_texture(|current| halo::prepare(tiles, current))?,
             grow_older: for_either_texture(|current| prepare_aging(tiles, current))?,
             halo_life: halo_life.into(),
@@ -52,7 +65,7 @@ impl Stepper {
 
     /// The generations in a pass of the deep kernel.
     pub fn depth(&self) -> u64 {
-        self.deep.depth
+        self.deep.as_ref().unwrap_or(&self.single).depth
     }
 
     /// To be called when cells change other than by a step.
@@ -64,7 +77,7 @@ impl Stepper {
     /// and writes only the spare textures and the halos.
     fn warm_up(&self, tiles: &Tiles) -> Result<()> {
         tiles.gpu.run(&self.refresh_halos[tiles.current])?;
-        for phase in self.deep.phases.iter().chain(&self.single.phases) {
+        for phase in self.deep.iter().chain([&self.single]).flat_map(|steps| &steps.phases) {
             let first_workgroups: Vec<_> = phase[tiles.current].iter().map(Dispatch::first_workgroup).collect();
             tiles.gpu.run(&first_workgroups)?;
         }
@@ -79,7 +92,8 @@ impl Stepper {
             if generations == 0 {
                 return None;
             }
-            let steps = if !tracks_ages && generations >= self.deep.depth { &self.deep } else { &self.single };
+            let steps =
+                self.deep.as_ref().filter(|deep| !tracks_ages && generations >= deep.depth).unwrap_or(&self.single);
             let mut refresh: &[Dispatch] = &[];
             if self.halo_left < steps.depth {
                 refresh = &self.refresh_halos[tiles.current];

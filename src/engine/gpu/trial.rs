@@ -1,14 +1,15 @@
 //! Holding each kernel to the CPU on a small board, before it steps a real one.
 
 use super::batch::GpuBatch;
+use super::count::Counter;
 use super::layout::Layout;
 use super::sleep::Sleeper;
-use super::{GpuConfig, GpuEngine, Kernel, SleepPolicy, TextureLimits};
+use super::{GpuConfig, GpuEngine, Kernel, SleepPolicy, TextureLimits, lookup};
 use crate::gpu::Gpu;
 use std::hash::Hash;
 use teem_core::board::{Grid, Size, Soup};
 use teem_core::error::{Error, Remedy, Result};
-use teem_core::rule::{CompiledRule, Rule};
+use teem_core::rule::{CompiledCount, CompiledRule, Rule, Transition};
 use teem_engines::batch::{Batch, Job};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
@@ -19,6 +20,11 @@ const DENSITIES: [f64; 2] = [0.3, 0.65];
 
 /// The configuration's kernel, or else the first plainer one that matches the CPU.
 pub(super) fn first_sound_kernel(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<Kernel> {
+    if rule.block().is_none() {
+        return only_kernel_is_sound(config, grid, rule)?
+            .then_some(config.kernel)
+            .ok_or_else(|| no_sound_kernel(&config.gpu));
+    }
     for kernel in config.kernel.and_plainer() {
         if is_sound(&GpuConfig { kernel, ..config.clone() }, grid, rule)? {
             return Ok(kernel);
@@ -36,7 +42,7 @@ pub(super) fn no_sound_kernel(gpu: &Gpu) -> Error {
 pub(super) fn is_sound(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<bool> {
     let (small_grid, limits) = small_board(config, grid)?;
     let compiled = CompiledRule::of(rule);
-    let deep = config.kernel.suiting(&compiled, Layout::new(grid, rule.planes(), limits).halo_life(&compiled));
+    let deep = config.kernel.suiting(&compiled, Layout::new(grid, rule, limits).halo_life());
     let sources: Vec<_> =
         [false, true][..compiled.phases()].iter().map(|&odd| deep.source(&compiled, odd, grid.edges)).collect();
     config.gpu.trusts(&deep.to_string(), (deep, sources, grid.is_twisted()), |gpu| {
@@ -47,7 +53,24 @@ pub(super) fn is_sound(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<bo
             return Ok(false);
         }
         // With few threads, each has a long strip, as it does on a large board.
-        on_gpu.step_with(Kernel { threads: deep.workgroup, ..on_gpu.kernel }, compiled.clone())?;
+        on_gpu.step_with(Kernel { threads: deep.workgroup, ..on_gpu.kernel }, rule.clone())?;
+        engines_agree(&mut on_gpu, &mut *on_cpu, DENSITIES)
+    })
+}
+
+/// The same for a rule that has no circuit, and so no choice of kernels.
+fn only_kernel_is_sound(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<bool> {
+    let least_side = 2 * u64::from(rule.range());
+    let small_grid = grid.resized(Size::new(least_side + 300, if grid.is_twisted() { 302 } else { least_side + 39 })?);
+    let layout = &Layout::new(small_grid, rule, config.limits);
+    let (name, sources) = match rule.transition() {
+        Transition::Count(count) => ("count", Counter::new(CompiledCount::of(count)).sources(layout).concat()),
+        Transition::States(tree) => ("lookup", lookup::source(tree, layout)),
+        Transition::Block(_) => unreachable!("a circuit has many kernels"),
+    };
+    config.gpu.trusts(name, (sources, grid.is_twisted()), |gpu| {
+        let mut on_gpu = GpuEngine::new(GpuConfig::untuned(gpu.clone()), small_grid, rule)?;
+        let mut on_cpu = CpuConfig::new(Some(1)).start(small_grid, rule, &mut Budget::of_host(None))?;
         engines_agree(&mut on_gpu, &mut *on_cpu, DENSITIES)
     })
 }
@@ -68,7 +91,7 @@ pub(super) fn patches_are_sound(
         let kernel = Kernel { ternary: dense.kernel.ternary, ..Kernel::PLAINEST };
         let config = GpuConfig { kernel, limits, ..GpuConfig::untuned(gpu.clone()) };
         let mut on_gpu = Sleeper::new(GpuEngine::new(config, small_grid, rule)?, policy, rule);
-        engines_agree(&mut on_gpu, &mut *start_on_cpu(small_grid, &dense.rule)?, [DENSITIES[0], SPARSE])
+        engines_agree(&mut on_gpu, &mut *start_on_cpu(small_grid, &CompiledRule::of(rule))?, [DENSITIES[0], SPARSE])
     })
 }
 

@@ -136,7 +136,7 @@ impl Tuner<'_> {
             }
         };
         let engine = self.engine.insert(engine);
-        engine.step_with(kernel, CompiledRule::of(&Rule::LIFE))?;
+        engine.step_with(kernel, Rule::LIFE)?;
         let expected = self.expected.map_or_else(|| run_trial_soup_on_cpu(grid), Ok)?;
         self.expected = Some(expected);
         if run_trial_soup(engine)? != expected {

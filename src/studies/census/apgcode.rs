@@ -1,7 +1,7 @@
 //! An object's canonical apgcode: of all its phases and orientations, the shortest code, and then the first in order.
 
 use super::isolation::{Cell, bounds_of};
-use teem_core::rule::{Rule, Table, Transition};
+use teem_core::rule::{Block, Table};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -20,9 +20,8 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(rule: &Rule, neighbours: &[(i16, i16)]) -> Self {
+    pub fn new(block: &Block, neighbours: &[(i16, i16)]) -> Self {
         let bit = |(x, y): (i16, i16)| 1usize << (4 - x - 3 * y);
-        let Transition::Block(block) = rule.transition();
         let keeps_the_rule = |&map: &Symmetry| {
             let mapped = |cells: usize| {
                 let live = neighbours.iter().filter(|&&offset| cells & bit(offset) != 0);
@@ -33,7 +32,11 @@ impl Encoder {
                 && (0..=Table::FULL).all(|cells| block.table.get(cells) == block.table.get(mapped(cells)))
         };
         let maps = (0..81).map(|number: i16| [1, 3, 9, 27].map(|unit| number / unit % 3 - 1));
-        Self { symmetries: maps.filter(keeps_the_rule).collect(), states: rule.states(), alternates: rule.alternates() }
+        Self {
+            symmetries: maps.filter(keeps_the_rule).collect(),
+            states: block.states(),
+            alternates: block.alternates(),
+        }
     }
 
     /// `phases` are one whole period, and begin with an even generation or an `odd` one.

@@ -1,12 +1,13 @@
 //! The host's copy of a board's occupied blocks, seen as if its joined edges were unrolled onto the plane.
 
 use super::isolation::{Cell, LONGEST_SIDE, MOST_CELLS};
-use crate::simulation::{Facts, Simulation};
+use crate::simulation::Facts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use teem_core::board::{Bitmap, Edges, Grid, LEAF_LEVEL, Nodes, Rect, Rows, Shape, bit_range, state_of};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::in_units;
+use teem_engines::board::Board;
 use teem_engines::memory::Budget;
 
 pub(super) type Position = (i64, i64);
@@ -72,9 +73,7 @@ fn check_memory(blocks: u64, planes: usize) -> Result<()> {
 }
 
 impl Field {
-    fn new(facts: &Facts) -> Self {
-        let grid = facts.grid;
-        let planes = facts.rule.planes();
+    fn new(&Board { grid, planes, .. }: &Board<'_>) -> Self {
         Self { grid, bounds: grid.bounds(), planes, starts: FxHashMap::default(), rows: Vec::new(), last: None.into() }
     }
 
@@ -82,18 +81,17 @@ impl Field {
         if grid.is_endless() { Ok(()) } else { check_memory(grid.bounds().blocks(6, 6).area(), rule.planes()) }
     }
 
-    pub fn whole(simulation: &mut Simulation) -> Result<Self> {
-        Self::check(simulation.facts())?;
-        let mut field = Self::new(simulation.facts());
+    pub fn whole(mut board: Board<'_>) -> Result<Self> {
+        let mut field = Self::new(&board);
         if !field.grid.is_endless() {
             for band in field.bounds.bands() {
-                field.add(&simulation.board().read(band)?);
+                field.add(&board.read(band)?);
             }
             return Ok(field);
         }
-        let mut tree = simulation.board().to_tree()?;
+        let mut tree = board.to_tree()?;
         check_memory(tree.occupied_blocks(), field.planes)?;
-        tree.move_to_origin_along(field.grid.endless_axes());
+        tree.move_near_origin(field.grid.endless_axes(), false);
         let is_near = |rect: Rect| Rect::PLANE.grown(-1 << 32).encloses(rect);
         if !tree.extent().unwrap_or_default().near().is_some_and(is_near) {
             return Err(Error::pattern(
@@ -108,14 +106,14 @@ impl Field {
     }
 
     /// Only the blocks that `rect` touches.
-    pub fn around(simulation: &mut Simulation, rect: Rect) -> Result<Self> {
-        let mut field = Self::new(simulation.facts());
+    pub fn around(mut board: Board<'_>, rect: Rect) -> Result<Self> {
+        let mut field = Self::new(&board);
         let folded = rect.positions().filter_map(|(x, y)| fold(field.grid, x, y));
         let mut blocks: Vec<_> = folded.map(|(x, y)| (x & !63, y & !63)).collect();
         blocks.dedup();
         for (x, y) in blocks.into_iter().collect::<FxHashSet<_>>() {
             if let Some(block) = Rect::new(x, y, 64, 64).intersection(field.bounds) {
-                field.add(&simulation.board().read(block)?);
+                field.add(&board.read(block)?);
             }
         }
         Ok(field)

@@ -28,9 +28,10 @@ pub(super) struct Identifier {
 
 impl Identifier {
     pub fn new(rule: &Rule, odd: bool) -> Self {
-        let places = (0..9).filter(|place| rule.neighbourhood().mask() >> (8 - place) & 1 == 1);
+        let block = rule.block().expect("the census serves no other rules");
+        let places = (0..9).filter(|place| block.neighbourhood.mask() >> (8 - place) & 1 == 1);
         let neighbours: Vec<_> = places.map(|place: i16| (place % 3 - 1, place / 3 - 1)).collect();
-        let encoder = Encoder::new(rule, &neighbours);
+        let encoder = Encoder::new(block, &neighbours);
         Self { isolator: Isolator::new(rule), encoder, neighbours, odd, known: FxHashMap::default(), known_cells: 0 }
     }
 

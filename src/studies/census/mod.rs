@@ -22,8 +22,9 @@ use identify::Object;
 use scan::Scan;
 use std::collections::HashMap;
 use std::rc::Rc;
-use teem_core::error::Result;
+use teem_core::error::{Error, Result};
 use teem_core::numbers::counted;
+use teem_core::rule::Rule;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Census {
@@ -48,13 +49,22 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    /// Refuses a board whose copy would not fit the memory, before any time goes on running it.
+    /// Refuses a rule that it cannot serve, or a board whose copy would not fit, before any time goes on running it.
     pub fn check(facts: &Facts) -> Result<()> {
-        Field::check(facts)
+        if !serves(&facts.rule) {
+            return Err(Error::invalid(format!(
+                "there is no census under {}: it serves Life-like, isotropic, MAP and Generations rules, \
+                 and History and Super without boundaries",
+                facts.rule
+            )));
+        }
+        Field::check(&facts.without_marks())
     }
 
     pub fn of(simulation: &mut Simulation) -> Result<Self> {
-        Ok(Self { field: Field::whole(simulation)?, facts: simulation.facts().clone() })
+        Self::check(simulation.facts())?;
+        let facts = simulation.facts().without_marks();
+        Ok(Self { field: Field::whole(simulation.unmarked_board())?, facts })
     }
 
     /// `None` if `go_on` stopped it.
@@ -99,12 +109,20 @@ impl Entry {
     }
 }
 
+/// Groups are told apart, and run alone, by a cell's 3x3 block.
+fn serves(rule: &Rule) -> bool {
+    rule.of_live_cells().block().is_some()
+}
+
 /// The name and apgcode of the smallest object that covers a cell of the board.
 pub(crate) fn object_at(simulation: &mut Simulation, x: i64, y: i64) -> Result<Option<String>> {
     const SEARCHED: i64 = 24;
+    if !serves(simulation.rule()) {
+        return Ok(None);
+    }
     let cell = teem_core::board::Rect::new(x, y, 1, 1);
     let grid = simulation.facts().grid;
-    let field = Field::around(simulation, cell.grown(SEARCHED + isolation::LONGEST_SIDE / 2))?;
+    let field = Field::around(simulation.unmarked_board(), cell.grown(SEARCHED + isolation::LONGEST_SIDE / 2))?;
     let mut covering = Vec::new();
     let mut note = |object: &Object, (left, top): (i64, i64), change: i64| {
         if object.outline.moved(left, top).positions().any(|(dx, dy)| field::fold(grid, dx, dy) == Some((x, y))) {
@@ -115,7 +133,7 @@ pub(crate) fn object_at(simulation: &mut Simulation, x: i64, y: i64) -> Result<O
             }
         }
     };
-    Scan::new(field, simulation.facts(), &mut note).take(Some(cell.grown(SEARCHED)), &|| true);
+    Scan::new(field, &simulation.facts().without_marks(), &mut note).take(Some(cell.grown(SEARCHED)), &|| true);
     Ok(covering.into_iter().min().map(|(_, apgcode)| match names::name_of(&apgcode) {
         Some(name) => format!("{name} ({apgcode})"),
         None => apgcode.to_string(),

@@ -117,6 +117,7 @@ impl Run {
     pub fn make(self, setup: Setup, observer: &dyn Observer) -> Result<Finished> {
         self.check_files()?;
         let resources = setup.resources.clone();
+        let setup = if self.shows_marks(&setup) { setup } else { setup.without_marks()? };
         let mut start = Start::find(setup, self.input.as_deref(), self.checkpoints.as_ref())?;
         let first = &start.first.clone();
         let goal = &match &self.goal {
@@ -133,7 +134,7 @@ impl Run {
         let mut films = Films::start(&self.outputs, every.clone(), grid, self.framing, self.fps, watch)?;
         let mut simulation = Simulation::new(&start.board, &resources, (goal - &begun).to_f64())?;
         let shows_ages = |target: &Target| matches!(target.kind, FileKind::Png | FileKind::Film(_));
-        let wants_ages = simulation.rule().states() == 2 && self.outputs.iter().any(shows_ages);
+        let wants_ages = simulation.rule().shows_ages() && self.outputs.iter().any(shows_ages);
         if wants_ages && !simulation.keep_ages_within(resources.memory.or(Some(AGE_BYTES)))? {
             log::warn!("the picture shows density alone: for ages too, allow 9 bits of memory a cell");
         }
@@ -193,6 +194,12 @@ impl Run {
             .is_some_and(|(search, since)| !search.can_tell(since));
         let generations = (&summary.generation).max(&begun) - &begun;
         Ok(Finished { simulation, summary, generations, outcome, may_be_earlier, census })
+    }
+
+    /// Whether the marks of History or Super would end up in a file, or belong to a run that goes on.
+    fn shows_marks(&self, setup: &Setup) -> bool {
+        let goes_on = setup.pattern.as_ref().is_some_and(|pattern| pattern.checkpoint.is_some());
+        goes_on || self.checkpoints.is_some() || self.outputs.iter().any(|target| target.kind.holds_marks())
     }
 
     fn has_film(&self) -> bool {

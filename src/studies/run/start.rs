@@ -49,6 +49,10 @@ impl Start {
         if setup.pattern.is_none() {
             setup.seed = setup.seed.or(saved.seed);
         }
+        // The run began without marks if its checkpoint has none.
+        if saved.rule().marks().is_none() {
+            setup = setup.without_marks()?;
+        }
         let later = Self::of(&Setup { pattern: Some(saved), ..Setup::default() }, true)?;
         Self::of(&setup, true)?.resumed_at(later).map_err(|difference| another_runs(path, &difference))
     }
@@ -86,8 +90,11 @@ impl Start {
     fn resumed_at(self, mut later: Self) -> Result<Self, String> {
         let [own, other] = [&self.board.facts, &later.board.facts];
         let [own_rule, other_rule] = [own, other].map(|facts| facts.grid_rule().to_string());
+        let [own_table, other_table] = [own, other].map(|facts| facts.rule.table().map(|table| &table.tree));
         if own_rule != other_rule {
             return Err(format!("it runs {other_rule}, and not {own_rule}"));
+        } else if own_table != other_table {
+            return Err(format!("its table for {} is another", other.rule));
         } else if let Some((own, other)) = own.seed.zip(other.seed).filter(|(own, other)| own != other) {
             return Err(format!("its seed is {other}, and not {own}"));
         } else if self.record.origin != later.record.origin {

@@ -42,10 +42,10 @@ impl Search {
         let middle = self.relative(&generation);
         let is_final = match (&bisection.repeat, &self.model, copies.get(&generation)) {
             (Repeat::Empty, ..) => simulation.population()? == BigUint::ZERO,
-            (Repeat::Whole { .. }, _, Some(earlier)) => simulation.board().recurrence_of(earlier)?.is_some(),
+            (Repeat::Whole { .. }, _, Some(earlier)) => simulation.recurrence_of(earlier)?.is_some(),
             (Repeat::Whole { .. }, _, None) => return copies.keep(simulation).map(|()| bisection),
             (&Repeat::Ash { modelled_at }, Some(model), _) => {
-                simulation.board().to_tree()?.matches(&model.after(middle as i64 - modelled_at as i64))
+                simulation.unmarked_board().to_tree()?.matches(&model.after(middle as i64 - modelled_at as i64))
             }
             // A checkpoint does not hold the model, so it is made again.
             (Repeat::Ash { .. }, None, _) => {

@@ -19,6 +19,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
 use teem_core::error::{ErrorKind, Result};
+use teem_engines::hashlife::HashLife;
 use teem_formats::checkpoint::record::{BabySteps, Bisection, Lead, Mark, Phase, Repeat, SearchRecord};
 
 const FIRST_ROUND: u64 = 64;
@@ -84,11 +85,12 @@ impl Search {
     pub fn resume(facts: &Facts, mut record: SearchRecord, goal: &BigUint) -> Self {
         let limit = (goal.max(&record.base) - &record.base).to_u64().unwrap_or(u64::MAX);
         let is_on_the_plane = facts.grid.is_plane();
+        let rule = facts.rule.of_live_cells();
         Self {
             notes: std::mem::take(&mut record.notes).into_iter().collect(),
             limit: limit.min(SearchRecord::LONGEST).max(record.begun),
             is_on_the_plane,
-            can_settle: is_on_the_plane && facts.rule.states() == 2 && !facts.rule.alternates(),
+            can_settle: is_on_the_plane && rule.states() == 2 && !rule.alternates() && HashLife::can_run(rule),
             model: None,
             record,
         }
@@ -285,10 +287,10 @@ impl Search {
             return Ok(Phase::BabySteps(steps));
         };
         if mark_of(simulation)? == lead.mark
-            && let Some((dx, dy)) = simulation.board().recurrence_of(earlier)?
+            && let Some((dx, dy)) = simulation.recurrence_of(earlier)?
         {
-            let repeat =
-                if simulation.population()? == BigUint::ZERO { Repeat::Empty } else { Repeat::Whole { dx, dy } };
+            let has_died_out = simulation.population()? == BigUint::ZERO && !simulation.rule().fills_empty_space();
+            let repeat = if has_died_out { Repeat::Empty } else { Repeat::Whole { dx, dy } };
             return Ok(Phase::Bisection(Bisection { period: lead.period, repeat, earliest: 0, latest: steps.at }));
         }
         steps.lead = next_divisor(lead.interval, lead.period).map(|period| Lead { period, ..lead });

@@ -74,9 +74,10 @@ impl Model {
         let population = simulation.population()?.to_u64().filter(|&population| population <= MOST_CELLS);
         let Some(population) = population else { return Ok(None) };
         check_room("a model of the pattern", population * BYTES_A_CELL)?;
-        let tree = simulation.board().to_tree()?;
+        let tree = simulation.unmarked_board().to_tree()?;
         let most_bytes = simulation.spare_bytes().min(available() / 2);
-        let hashlife = |tree| HashLife::new(tree, simulation.rule(), CpuConfig::new(Some(1)), most_bytes);
+        let hashlife =
+            |tree| HashLife::new(tree, simulation.rule().of_live_cells(), CpuConfig::new(Some(1)), most_bytes);
         let mut whole = hashlife(tree);
         let origin = whole.tree.move_to_origin();
         let bounds = whole.tree.extent().and_then(|extent| extent.near());

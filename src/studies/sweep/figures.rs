@@ -97,7 +97,7 @@ impl Atlas {
         let mut board = Reference::new(*grid, rule);
         let camera = Camera::fitting(grid.bounds(), Tile::SIZE.screen());
         board.write(planes)?;
-        Tile::new(Shot::in_bands(|view| board.frame(view), camera, grid.bounds(), self.palette)?)
+        Tile::new(Shot::in_bands(|view| board.frame(view), camera, grid.bounds(), self.palette.into())?)
     }
 
     pub fn sheet(&self, sweep: &Sweep, endings: &[Option<Ending>], mut portraits: Vec<(usize, Tile)>) -> Sheet {

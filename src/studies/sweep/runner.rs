@@ -80,9 +80,7 @@ impl Runner<'_> {
         let updates = cells as f64 * self.sweep.generations as f64;
         let card = || self.resources.card_for(cells / rules as u64, Some(updates));
         let holds_all = |batcher: &Batcher| {
-            groups
-                .clone()
-                .all(|(universe, _)| batcher.capacity(universe.grid, universe.rule.planes(), u64::MAX).is_some())
+            groups.clone().all(|(universe, _)| batcher.capacity(universe.grid, &universe.rule, u64::MAX).is_some())
         };
         Ok(match self.resources.asked_for() {
             EngineKind::Gpu => card()?.map(|gpu| Batcher::Gpu(gpu.into())),
@@ -112,7 +110,7 @@ impl Runner<'_> {
             let is_worth_it = |&capacity: &usize| {
                 batcher.kind() == EngineKind::Gpu || 2 * group.len() > capacity || universe.grid.size.width() <= 128
             };
-            match batcher.capacity(universe.grid, universe.rule.planes(), bytes).filter(is_worth_it) {
+            match batcher.capacity(universe.grid, &universe.rule, bytes).filter(is_worth_it) {
                 Some(capacity) if is_in_reach => {
                     let compiled = Arc::new(OnceLock::new());
                     batches.extend(group.chunks(capacity).map(|numbers| (universe, compiled.clone(), numbers)));
@@ -209,7 +207,7 @@ impl Runner<'_> {
         }
         let generation = simulation.generation().to_u64().expect("no run passes the sweep's generations");
         let portrait = self.atlas.filter(|atlas| atlas.shows(number)).map(|atlas| atlas.portrait(simulation));
-        let ending = Ending::new(generation, simulation.board().measures()?, &outcome);
+        let ending = Ending::new(generation, simulation.live_board().measures()?, &outcome);
         Ok(Some(Finished { number, ending, portrait: portrait.transpose()? }))
     }
 

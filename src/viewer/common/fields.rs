@@ -38,12 +38,14 @@ impl<A> Field<A> {
 pub struct Fields<A> {
     /// The field that is being typed in, and its text.
     draft: Option<(A, String)>,
+    /// The text that was last checked, and what is wrong with it. A rule's table is too dear to read in every pass.
+    verdict: Option<(A, String, Option<String>)>,
     wants_focus: Option<A>,
 }
 
 impl<A: ActionTable> Fields<A> {
     pub fn new() -> Self {
-        Self { draft: None, wants_focus: None }
+        Self { draft: None, verdict: None, wants_focus: None }
     }
 
     /// Gives the action's field the focus when it is next shown.
@@ -86,15 +88,20 @@ impl<A: ActionTable> Fields<A> {
         if !is_entered && !response.has_focus() {
             return None;
         }
-        match parse(&text) {
-            Ok(value) if is_entered => return Some(value),
-            Err(error) if !text.trim().is_empty() => {
-                warning(ui, &advice::explain(&error));
-                if is_entered {
-                    response.request_focus();
-                }
+        let is_known = self.verdict.as_ref().is_some_and(|(field, known, _)| *field == action && *known == text);
+        if is_entered || !is_known {
+            let flaw = match parse(&text) {
+                Ok(value) if is_entered => return Some(value),
+                Err(error) if !text.trim().is_empty() => Some(advice::explain(&error)),
+                _ => None,
+            };
+            self.verdict = Some((action, text.clone(), flaw));
+        }
+        if let Some((_, _, Some(flaw))) = &self.verdict {
+            warning(ui, flaw);
+            if is_entered {
+                response.request_focus();
             }
-            _ => {}
         }
         self.draft = Some((action, text));
         None

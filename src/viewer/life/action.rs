@@ -26,6 +26,7 @@ actions! {
     }
     "Edit" {
         DrawTool: "Draw", NONE + D, "Click or drag to draw and erase";
+        NextState: "Draw with", NONE + Q, "Draw cells in the next state";
         SelectTool: "Select", NONE + S, "Drag to select a rectangle";
         MoveTool: "Move", NONE + M, "Drag to move the board";
         Undo: "Undo", COMMAND + Z, "Undo";
@@ -68,7 +69,7 @@ actions! {
 
 const GESTURES: [(&str, &str); 6] = [
     ("Click", "Toggle a cell"),
-    ("Left drag", "Draw, or erase if it began on a live cell; pan when zoomed far out"),
+    ("Left drag", "Draw, or erase if it began on such a cell; pan when zoomed far out"),
     ("Right drag", "Pan, as does the middle button"),
     ("Wheel, pinch", "Zoom about the pointer"),
     ("Arrows", "Pan"),

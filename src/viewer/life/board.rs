@@ -7,6 +7,7 @@ use crate::viewer::common::platform::POLL_INTERVAL;
 use eframe::egui;
 use teem_core::board::{Grid, Soup};
 use teem_core::rule::Rule;
+use teem_formats::Shelf;
 
 pub struct Board {
     pub link: Link,
@@ -15,6 +16,10 @@ pub struct Board {
     pub step_exponent: u32,
     /// That of the soups to come.
     pub density: f64,
+    /// The state that the user draws in, if the rule has it.
+    pub ink: u8,
+    /// Where rule files are sought.
+    pub shelf: Shelf,
     /// Until the user has chosen a size or edges, patterns open on the plane.
     grid_is_chosen: bool,
     /// A grid that the user has asked for, until the engine has made it.
@@ -23,10 +28,19 @@ pub struct Board {
 
 impl Board {
     pub fn new(context: &egui::Context, opening: Opening) -> Self {
-        let Opening { start, resources, density, grid_is_chosen } = opening;
+        let Opening { start, resources, density, grid_is_chosen, shelf } = opening;
         let context = context.clone();
         let link = session::spawn(start, resources, move || context.request_repaint());
-        Self { status: link.status(), link, step_exponent: 0, density, grid_is_chosen, awaited_grid: None }
+        Self {
+            status: link.status(),
+            link,
+            step_exponent: 0,
+            density,
+            ink: 1,
+            shelf,
+            grid_is_chosen,
+            awaited_grid: None,
+        }
     }
 
     /// Takes the session's latest status.
@@ -47,6 +61,16 @@ impl Board {
 
     pub fn rule(&self) -> &Rule {
         &self.status.facts.rule
+    }
+
+    /// The state that drawing gives cells.
+    pub fn ink(&self) -> u8 {
+        if u16::from(self.ink) < self.rule().states() { self.ink } else { 1 }
+    }
+
+    /// A name may also stand for the table that the board runs, wherever that came from.
+    pub fn shelf_with_own_table(&self) -> Shelf {
+        self.shelf.clone().with_table_of(self.rule())
     }
 
     pub fn send(&self, command: Command) {

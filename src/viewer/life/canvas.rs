@@ -14,6 +14,7 @@ use crate::viewer::common::style::ACCENT;
 use crate::viewer::common::widgets;
 use eframe::egui::{self, CursorIcon, Painter, StrokeKind};
 use teem_core::board::Rect;
+use teem_pictures::Colouring;
 
 /// Frames reach this many pixels beyond the screen, so that a pan has something to show at once.
 const FRAME_MARGIN: f64 = 96.0;
@@ -73,7 +74,8 @@ impl Canvas {
         let painter = ui.painter_at(self.rect);
         if let Some(frame) = board.status.frame.clone() {
             let corner = pointer.in_pixels(self.rect.min.to_vec2());
-            painter.add(Drawing { frame, camera, corner, board: bounds, palette, grid_lines }.into_shape(self.rect));
+            let colouring = Colouring::new(palette, board.rule());
+            painter.add(Drawing { frame, camera, corner, board: bounds, colouring, grid_lines }.into_shape(self.rect));
         }
         if self.shows_awake_tiles {
             self.paint_awake_tiles(&painter, board);

@@ -101,7 +101,7 @@ impl Editor {
                 Gesture::Selecting { first_cell: cell, has_left_it: false }
             }
             (PointerButton::Primary, Tool::Draw) if can_draw => {
-                board.send(Command::StartStroke(cell));
+                board.send(Command::StartStroke(cell, board.ink()));
                 Gesture::Drawing { last_cell: cell }
             }
             _ => Gesture::Panning { last_pixel: pixel },

@@ -16,6 +16,10 @@ pub enum Intent {
     SetStepExponent(u32),
     GoTo(BigUint),
     SetRule(Rule),
+    /// Fills the board with a soup of this density, under the rule.
+    ShowOff(Rule, f64),
+    /// With the state to draw in.
+    SetInk(u8),
     SetGrid(Grid),
     SetDensity(f64),
     SetPalette(Palette),

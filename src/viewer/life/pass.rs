@@ -111,6 +111,8 @@ impl Life {
             settings: &self.settings,
             step_exponent: self.board.step_exponent,
             density: self.board.density,
+            ink: self.board.ink(),
+            shelf: &self.board.shelf,
             follows: self.canvas.navigator.follows,
         };
         intents.extend(self.side_panel.show(ui, &controls));

@@ -10,7 +10,7 @@ use super::session::{Change, Command, Scene};
 use super::settings::SPEEDS;
 use super::stamp::Stamp;
 use super::state::Life;
-use crate::simulation::Setup;
+use crate::simulation::{Setup, Snapshot};
 use crate::viewer::advice;
 use crate::viewer::common::banners::Notices;
 use crate::viewer::common::file_dialog::{FileDialog, FilePurpose, has_extension};
@@ -20,7 +20,7 @@ use crate::viewer::common::widgets::next_choice;
 use eframe::egui::{self, ViewportCommand};
 use std::path::PathBuf;
 use teem_core::board::{Grid, Rect, Size, Soup};
-use teem_formats::Pattern;
+use teem_formats::{Choices, Pattern};
 
 impl Life {
     pub(super) fn perform(&mut self, intent: Intent, context: &egui::Context, shell: &mut Shell) {
@@ -32,8 +32,19 @@ impl Life {
             Intent::SetStepExponent(exponent) => self.board.set_step_exponent(exponent),
             Intent::GoTo(generation) => self.board.pause_and(Command::GoTo(generation)),
             Intent::SetRule(rule) => {
-                self.settings.rule = rule.clone();
+                self.settings.remember_rule(&rule);
                 self.board.choose_rule(rule);
+            }
+            Intent::ShowOff(rule, density) => {
+                self.settings.remember_rule(&rule);
+                self.settings.density = density;
+                self.board.density = density;
+                self.board.begin(Snapshot::soup(self.board.grid(), rule, self.board.soup(Soup::random_seed())));
+                self.board.set_running(true);
+            }
+            Intent::SetInk(state) => {
+                self.board.ink = state;
+                self.canvas.editor.tool = Tool::Draw;
             }
             Intent::SetGrid(grid) => self.choose_grid(grid),
             Intent::SetDensity(density) => {
@@ -82,6 +93,7 @@ impl Life {
             }
             Action::NextEdges => self.choose_grid(Grid::new(grid.size, next_choice(grid.edges))),
             Action::DrawTool => editor.tool = Tool::Draw,
+            Action::NextState => board.ink = (u16::from(board.ink()) % (board.rule().states() - 1) + 1) as u8,
             Action::SelectTool => editor.tool = Tool::Select,
             Action::MoveTool => editor.tool = Tool::Move,
             Action::SelectAll => editor.selection = Some(board.status.extent.unwrap_or(grid.size.centred())),
@@ -207,7 +219,7 @@ impl Life {
     fn use_file(&mut self, purpose: FilePurpose, path: PathBuf) {
         self.last_file = Some(path.clone());
         self.board.send(match purpose {
-            FilePurpose::Open => Command::Read(path),
+            FilePurpose::Open => Command::Read(path, self.board.shelf.clone()),
             FilePurpose::Save => Command::Save(path),
             FilePurpose::Record => Command::StartRecording(path),
             FilePurpose::Export => {
@@ -219,13 +231,17 @@ impl Life {
     }
 
     pub(super) fn paste(&mut self, text: &str, shell: &mut Shell) {
-        match Pattern::read(text.as_bytes(), "the clipboard".as_ref(), Default::default()) {
+        let choices = Choices { shelf: &self.board.shelf_with_own_table(), ..Choices::default() };
+        match Pattern::read(text.as_bytes(), "the clipboard".as_ref(), choices) {
             Ok(pattern) => self.pick_up(pattern, &mut shell.notices),
             Err(error) => shell.notices.report(&error),
         }
     }
 
     fn open_pattern(&mut self, pattern: Box<Pattern>, notices: &mut Notices) {
+        if !pattern.warnings.is_empty() {
+            notices.warn(pattern.warnings.join("\n"));
+        }
         if self.opens_on_this_grid(&pattern) {
             self.find_room_for(Arrival::Opened(pattern), notices);
         } else {
@@ -238,19 +254,21 @@ impl Life {
     }
 
     fn pick_up(&mut self, pattern: Pattern, notices: &mut Notices) {
-        let cells = match pattern.flattened() {
-            Ok((cells, _)) => cells,
-            Err(error) => return notices.report(&error),
+        let board_rule = self.board.rule();
+        let its_rule = pattern.rule();
+        let cells = match pattern.under(board_rule).map(|pattern| pattern.flattened()) {
+            Ok(Ok((cells, _))) => cells,
+            Ok(Err(error)) => return notices.report(&error),
+            Err(error) => return notices.warn(format!("{}, {its_rule}", advice::explain(&error))),
         };
         let Some(stamp) = Stamp::new(cells, pattern.room) else {
             return notices.warn("That pattern has no live cells");
         };
-        let its_rule = &pattern.rule.rule;
-        let board_rule = self.board.rule();
-        if let Err(error) = stamp.cells.check_states(board_rule) {
-            return notices.warn(format!("{}, {its_rule}", advice::explain(&error)));
-        }
-        if its_rule != board_rule {
+        if !pattern.warnings.is_empty() {
+            notices.warn(pattern.warnings.join("\n"));
+        } else if its_rule.of_live_cells() != board_rule.of_live_cells()
+            && its_rule.to_string() != board_rule.to_string()
+        {
             notices.inform(format!("This pattern was made for {its_rule}, and the board runs {board_rule}"));
         }
         self.find_room_for(Arrival::PickedUp(stamp), notices);

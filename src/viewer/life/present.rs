@@ -4,7 +4,7 @@ use eframe::egui::{self, PaintCallbackInfo};
 use eframe::egui_wgpu::{CallbackResources, CallbackTrait, RenderState, ScreenDescriptor};
 use std::sync::Arc;
 use teem_core::board::{Frame, Rect, Shading, View};
-use teem_pictures::{Camera, ColourTable, Palette};
+use teem_pictures::{Camera, ColourTable, Colouring};
 use wgpu::util::StagingBelt;
 
 /// The colour table has a column for each density and room for a row for each shade.
@@ -35,8 +35,8 @@ struct Presenter {
     pipeline: wgpu::RenderPipeline,
     placement: wgpu::Buffer,
     colour_table: wgpu::Texture,
-    /// The palette in that table, and what its shades stand for.
-    colouring: Option<(Palette, Shading)>,
+    /// The colours in that table, and what its shades stand for.
+    colouring: Option<(Colouring, Shading)>,
     /// It is replaced only when a frame outgrows it.
     frame: Option<FrameTexture>,
     shown: Option<Arc<Frame>>,
@@ -155,7 +155,7 @@ pub struct Drawing {
     /// The canvas's corner in the window, in pixels.
     pub corner: [f64; 2],
     pub board: Rect,
-    pub palette: Palette,
+    pub colouring: Colouring,
     pub grid_lines: bool,
 }
 
@@ -180,11 +180,11 @@ impl Drawing {
         let shift = view.shift;
         let board = View { blocks: self.board.blocks(shift, shift), shift }.cells();
         let unit = |colour: [u8; 4]| colour.map(|channel| f32::from(channel) / 255.0);
-        let mut grid_line = unit(self.palette.surround());
+        let mut grid_line = unit(self.colouring.palette.surround());
         grid_line[3] = self.grid_line_opacity();
         Placement {
             board: bytemuck::cast([pixel_of(board.left, board.top), pixel_of(board.right, board.bottom)]),
-            surround: unit(self.palette.surround()),
+            surround: unit(self.colouring.palette.surround()),
             grid_line,
             frame_corner: pixel_of(view.cells().left, view.cells().top),
             block_size: (self.camera.scale * 2f64.powi(shift as i32)) as f32,
@@ -205,10 +205,10 @@ impl CallbackTrait for Drawing {
     ) -> Vec<wgpu::CommandBuffer> {
         let presenter: &mut Presenter = resources.get_mut().expect("installed at start-up");
         queue.write_buffer(&presenter.placement, 0, bytemuck::bytes_of(&self.placement()));
-        let colouring = (self.palette, self.frame.shading);
-        if presenter.colouring != Some(colouring) {
-            presenter.colouring = Some(colouring);
-            let ColourTable(rows) = ColourTable::new(self.palette, self.frame.shading);
+        let colouring = Some((self.colouring.clone(), self.frame.shading));
+        if presenter.colouring != colouring {
+            presenter.colouring = colouring;
+            let ColourTable(rows) = ColourTable::new(&self.colouring, self.frame.shading);
             upload(
                 queue,
                 &presenter.colour_table,

@@ -49,6 +49,13 @@ impl LifeSettings {
         if self.speed >= 1.0 { Ok(()) } else { Err(Error::invalid("speed must be 1 or more")) }
     }
 
+    /// A table is not remembered, since its file may be gone next time.
+    pub fn remember_rule(&mut self, rule: &Rule) {
+        if rule.table().is_none_or(|table| table.text.is_none()) {
+            self.rule = rule.clone();
+        }
+    }
+
     /// The place in `SPEEDS` of the speed, or of the next faster one.
     pub fn speed_index(&self) -> usize {
         SPEEDS.partition_point(|&speed| speed < self.speed)

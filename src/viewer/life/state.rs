@@ -60,7 +60,7 @@ impl Life {
     }
 
     pub fn open_file(&self, path: PathBuf) {
-        self.board.send(Command::Read(path));
+        self.board.send(Command::Read(path, self.board.shelf.clone()));
     }
 
     /// Offers to save a drawing that closing the window would lose. Returns whether there is one.

@@ -170,7 +170,11 @@ impl Cells {
         rule.check_state(self.highest_state())
     }
 
-    fn highest_state(&self) -> u8 {
+    pub fn has_state(&self, wanted: u8) -> bool {
+        self.state_runs().any(|(_, state)| state == wanted)
+    }
+
+    pub fn highest_state(&self) -> u8 {
         if self.upper.is_empty() { 1 } else { self.state_runs().map(|(_, state)| state).max().unwrap_or(1) }
     }
 

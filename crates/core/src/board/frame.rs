@@ -87,6 +87,11 @@ impl Shading {
         }
     }
 
+    /// That of a lone cell in a state from 1 up, which is newborn if there are ages.
+    pub fn shade_of(self, state: u8) -> u8 {
+        self.summarise(Tally { occupied: 1, sum: u64::from(state - 1) }, 0)[1]
+    }
+
     /// The density and shade of a block of 2^`shift` cells a side. Mirrored in `shaders/blocks.wgsl`.
     #[inline]
     pub fn summarise(self, Tally { occupied, sum }: Tally, shift: u32) -> [u8; 2] {

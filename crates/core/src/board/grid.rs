@@ -1,6 +1,8 @@
 //! A board's shape: its size, and which cells lie across each edge.
 
 use super::{Edges, Rect, Size, Tree};
+use crate::error::{Error, Remedy, Result, Setting};
+use crate::rule::{Rule, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {
@@ -65,6 +67,27 @@ impl Grid {
             shape => shape,
         };
         Self { shape, ..self }
+    }
+
+    /// Fails if the rule cannot run on it.
+    pub fn check_suits(self, rule: &Rule) -> Result<()> {
+        let least = 2 * u64::from(rule.range());
+        let error = match rule.transition() {
+            Transition::States(tree) if tree.fills_empty_space() && self.is_endless() => {
+                Error::invalid(format!("{rule} makes cells in empty space, and so needs a board with edges all round"))
+                    .with(Remedy::Change(Setting::Edges))
+            }
+            Transition::Count(_) if self.shape != Shape::Plain => Error::invalid(format!(
+                "{rule} cannot run on {}: Larger than Life has only the plane, and :T and :P with two sides and no shift",
+                self.suffix()
+            )),
+            Transition::Count(_) if !self.is_plane() && self.size.width().min(self.size.height()) < least => {
+                Error::invalid(format!("a {} board is too small for {rule}: a side must be twice its range", self.size))
+                    .with(Remedy::BoardOfAtLeast(format!("{least}x{least}")))
+            }
+            _ => return Ok(()),
+        };
+        Err(error)
     }
 
     /// So many generations in words: as cell updates, where a generation has a fixed number of them.

@@ -6,6 +6,7 @@
 //! hold the bits of its state less one. Planes that are left out are empty. Only the rule knows what a state means.
 
 mod bitmap;
+mod caption;
 mod cells;
 mod content;
 mod copy;
@@ -22,6 +23,7 @@ mod topology;
 mod tree;
 
 pub use bitmap::{Bitmap, bit_range, set_bits, word_at};
+pub use caption::Caption;
 pub use cells::{Cells, Run, state_of};
 pub use content::{Content, Stored};
 pub use copy::BoardCopy;

@@ -8,7 +8,7 @@
 
 use super::circuit::{Circuit, Effort, Inputs};
 use super::gates::{Gates, Sum};
-use super::{Block, Counts, Rule, Table, Transition, decay, life};
+use super::{Block, Counts, Rule, Table, decay, life};
 use crate::platform::memo::Memo;
 use std::ops::Range;
 
@@ -16,7 +16,6 @@ use std::ops::Range;
 pub struct CompiledRule {
     /// For even generations, and for odd ones if that differs.
     phases: Vec<Phase>,
-    pub range: u32,
     pub states: u16,
     pub planes: usize,
 }
@@ -39,15 +38,14 @@ pub struct RowPair<W> {
 }
 
 impl CompiledRule {
-    /// This is quick. Circuits are made when they are first needed.
+    /// The rule has a [block](Rule::block). This is quick: circuits are made when they are first needed.
     pub fn of(rule: &Rule) -> Self {
-        let phases = match rule.transition() {
-            Transition::Block(block) if block.alternates() => {
-                vec![Phase::between(block, false, true), Phase::between(block, true, false)]
-            }
-            Transition::Block(block) => vec![Phase::between(block, block.has_b0(), block.has_b0())],
+        let block = rule.block().expect("only a rule over a block has a circuit");
+        let phases = match block.alternates() {
+            true => vec![Phase::between(block, false, true), Phase::between(block, true, false)],
+            false => vec![Phase::between(block, block.has_b0(), block.has_b0())],
         };
-        Self { phases, range: rule.range(), states: rule.states(), planes: rule.planes() }
+        Self { phases, states: rule.states(), planes: rule.planes() }
     }
 
     /// How many circuits take turns: 2 if the rule alternates, else 1.
@@ -103,7 +101,7 @@ impl CompiledRule {
 impl Phase {
     /// The step from a generation whose empty space is alive or not `before`, to one where it is or not `after`.
     fn between(block: &Block, before: bool, after: bool) -> Self {
-        let table = Table::from_fn(|cells| block.table.get(if before { cells ^ Table::FULL } else { cells }) != after);
+        let table = block.table_of_kept_cells(before, after);
         Self { table, inputs: Inputs::of(&table) }
     }
 

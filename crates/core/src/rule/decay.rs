@@ -10,7 +10,8 @@ use std::ops::Range;
 ///
 /// A circuit has made `after` of the cells that were alive `before`. Those that did not survive begin to
 /// die, those that were dying move on by one state, and none of those can be born.
-pub(super) fn of_word<G: Gates>(g: G, states: u16, before: G::Word, after: G::Word, dying: &mut [G::Word]) -> G::Word {
+#[inline(always)]
+pub fn of_word<G: Gates>(g: G, states: u16, before: G::Word, after: G::Word, dying: &mut [G::Word]) -> G::Word {
     let Some(is_dying) = dying.iter().copied().reduce(|any, bits| g.or(any, bits)) else { return after };
     let has_died = g.and_not(before, after);
     if states <= 4 {

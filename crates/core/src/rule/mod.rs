@@ -2,29 +2,34 @@
 //!
 //! A [`Rule`] belongs to one of the `families`, which knows its notation, its range and its states. A family
 //! describes its step as a [`Transition`], which the reference engine follows as it stands. For the fast engines,
-//! [`CompiledRule::of`] turns the transition into boolean circuits.
+//! [`CompiledRule::of`] turns a transition over a block into boolean circuits, and [`CompiledCount::of`] tidies a
+//! weighted count. A tree of states is run as it is.
 
 mod circuit;
 mod compiled;
-mod decay;
+mod count;
+pub mod decay;
 mod families;
 mod formula;
 pub mod gates;
 pub mod life;
 mod names;
 mod spelling;
+mod states;
 pub mod symbolic;
 mod table;
 mod transition;
 
 pub use circuit::Effort;
 pub use compiled::{CompiledRule, RowPair};
-pub use names::NAMED_RULES;
+pub use count::{CompiledCount, CountRanges, Sums, WeightedCount};
+pub use names::{NAMED_RULES, yields_to_a_file};
+pub use states::{Flaw, Looks, Marks, Offset, RuleFile, RuleTable, StateTree};
 pub use table::{Counts, Neighbourhood, Table};
 pub use transition::{Block, Transition};
 
 use crate::error::{Error, Result};
-use families::{AnyFamily, LifeLike};
+use families::{AnyFamily, LifeLike, Marked, Tabled};
 use rand::rngs::StdRng;
 
 /// The most bit planes that a cell can have: one for whether it is occupied, and 8 for its state.
@@ -64,7 +69,8 @@ impl Rule {
 
     /// Whether a board that was made for `other` can run this rule as it is.
     pub fn suits_the_board_of(&self, other: &Self) -> bool {
-        self.states() == other.states() && self.range() == other.range()
+        let are_circuits = self.block().is_some() && other.block().is_some();
+        are_circuits && self.states() == other.states() || self == other
     }
 
     /// Fails if the rule lacks `state`.
@@ -80,24 +86,77 @@ impl Rule {
 
     /// Whether empty space is alive at odd generations, and dead at even ones.
     pub fn alternates(&self) -> bool {
-        let Transition::Block(block) = self.transition();
-        block.alternates()
+        self.0.family().alternates()
     }
 
-    pub fn neighbourhood(&self) -> Neighbourhood {
-        let Transition::Block(block) = self.transition();
-        block.neighbourhood
+    /// Whether cells appear in empty space. Under B0 they do not, since a board keeps differences from the background.
+    pub fn fills_empty_space(&self) -> bool {
+        matches!(self.transition(), Transition::States(tree) if tree.fills_empty_space())
     }
 
-    /// The rule's birth and survival counts, if nothing else about the neighbours matters.
+    /// Whether a pattern has another future if it is moved by an odd number of steps.
+    pub fn is_triangular(&self) -> bool {
+        matches!(self.transition(), Transition::Count(count) if count.is_triangular())
+    }
+
+    /// Its transition, if that is over a block of live and dead cells, and so runs as a circuit.
+    pub fn block(&self) -> Option<&Block> {
+        if let Transition::Block(block) = self.transition() { Some(block) } else { None }
+    }
+
+    /// The table that it is named after, if it is.
+    pub fn table(&self) -> Option<&RuleTable> {
+        if let AnyFamily::Tabled(Tabled(table)) = &self.0 { Some(table) } else { None }
+    }
+
+    /// The colours and names of its states, unless those are only steps of decay.
+    pub fn looks(&self) -> Option<&Looks> {
+        self.0.family().looks()
+    }
+
+    /// Whether its cells can be coloured by age. Those of other rules are coloured by state.
+    pub fn shows_ages(&self) -> bool {
+        self.states() == 2 && !self.looks().is_some_and(Looks::has_colours)
+    }
+
+    /// History or Super, if it is one of those. Only its odd states are then alive.
+    pub fn marks(&self) -> Option<Marks> {
+        self.marked().map(|marked| marked.marks)
+    }
+
+    fn marked(&self) -> Option<&Marked> {
+        if let AnyFamily::Marked(marked) = &self.0 {
+            Some(marked).filter(|marked| marked.marks.go_by_parity())
+        } else {
+            None
+        }
+    }
+
+    /// The two-state rule that its live cells follow, if its other states are mere marks beside them.
+    pub fn unmarked(&self) -> Option<&Self> {
+        self.marked().filter(|marked| !marked.has_boundaries).map(|marked| &*marked.base)
+    }
+
+    /// The rule that decides what lives: the [unmarked](Rule::unmarked) one if there is one, or else this.
+    pub fn of_live_cells(&self) -> &Self {
+        self.unmarked().unwrap_or(self)
+    }
+
+    /// The same rule for a board that holds [boundaries](Marks::BOUNDARY), whose marks are then more than marks.
+    #[must_use]
+    pub fn with_boundaries(&self) -> Self {
+        let bounded = self.marked().map(|marked| marked.with_boundaries());
+        bounded.map_or_else(|| self.clone(), |marked| Self(AnyFamily::Marked(marked)))
+    }
+
+    /// The rule's birth and survival counts, if nothing else about its eight neighbours matters.
     pub fn counts(&self) -> Option<Counts> {
-        let Transition::Block(block) = self.transition();
-        block.counts()
+        self.block()?.counts()
     }
 
     /// A Life-like rule of the same neighbourhood and states, with other counts.
     pub fn with_counts(&self, counts: Counts) -> Result<Self> {
-        let Transition::Block(block) = self.transition();
+        let block = self.block().ok_or_else(|| Error::invalid(format!("{self} has no counts to change")))?;
         let family = LifeLike::like(block, counts).map_err(|cause| Error::invalid(format!("that rule {cause}")))?;
         Ok(Self(AnyFamily::LifeLike(family)))
     }
@@ -105,6 +164,17 @@ impl Rule {
     /// Rules that between them cover every family and its special cases, for the conformance suites.
     pub fn one_of_each_family(random: &mut StdRng) -> Vec<Self> {
         AnyFamily::samples(random).into_iter().map(Self).collect()
+    }
+
+    /// Those of them that run as circuits.
+    pub fn one_of_each_circuit(random: &mut StdRng) -> Vec<Self> {
+        Self::one_of_each_family(random).into_iter().filter(|rule| rule.block().is_some()).collect()
+    }
+}
+
+impl From<RuleTable> for Rule {
+    fn from(table: RuleTable) -> Self {
+        Self(AnyFamily::Tabled(Tabled(table.into())))
     }
 }
 

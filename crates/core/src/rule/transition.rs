@@ -1,11 +1,13 @@
 //! What a generation does, apart from any notation. Many families share one kind of transition.
 
-use super::{Counts, Neighbourhood, Table};
+use super::{Counts, Neighbourhood, StateTree, Table, WeightedCount};
 
 /// An engine learns each kind once, and then runs every family that has it.
 #[derive(Clone, Copy, Debug)]
 pub enum Transition<'a> {
     Block(&'a Block),
+    Count(&'a WeightedCount),
+    States(&'a StateTree),
 }
 
 /// A cell's fate is looked up by which cells of its 3x3 block are alive, that is, in state 1.
@@ -46,6 +48,12 @@ impl Block {
     /// Whether empty space comes alive, and then dies again.
     pub fn alternates(&self) -> bool {
         self.has_b0() && !self.table.get(Table::FULL)
+    }
+
+    /// The step of the cells that a board keeps, which differ from the background. That is alive or not `before` the
+    /// step, and `after` it.
+    pub(super) fn table_of_kept_cells(&self, before: bool, after: bool) -> Table {
+        Table::from_fn(|cells| self.table.get(if before { cells ^ Table::FULL } else { cells }) != after)
     }
 
     pub fn counts(&self) -> Option<Counts> {

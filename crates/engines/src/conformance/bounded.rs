@@ -5,7 +5,7 @@ use crate::Aging;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use teem_core::board::{Edges, Frame, Grid, OLDEST, Rect, Soup, Survey, View};
-use teem_core::rule::{Counts, Rule};
+use teem_core::rule::{Counts, Rule, RuleFile};
 
 /// These values are a promise: seeds and digests that people have published must keep their meaning.
 pub fn soups_and_digests_are_pinned(start: &Start) {
@@ -59,7 +59,7 @@ pub fn every_family_of_rule(start: &Start) {
     let mut random = StdRng::seed_from_u64(5);
     for (index, rule) in Rule::one_of_each_family(&mut random).iter().enumerate() {
         for (width, height, edges) in
-            [(700, 27, [Edges::Wrap, Edges::Dead][index % 2]), (5, 3, [Edges::Dead, Edges::Wrap][index % 2])]
+            [(700, 27, [Edges::Wrap, Edges::Dead][index % 2]), (5, 4, [Edges::Dead, Edges::Wrap][index % 2])]
         {
             let mut twins = Twins::with_soup(start, grid(width, height, edges), rule, 0.3);
             for generations in [1, 12, 3] {
@@ -79,6 +79,66 @@ pub fn every_family_of_rule(start: &Start) {
             twins.agree("refilling", |engine| engine.fill(Soup::new(0.5, 9)?));
             twins.advance_and_compare(0);
         }
+    }
+}
+
+/// Every neighbourhood, sums of 8, 16 and 32 bits, and boards as narrow as their rules allow.
+pub fn weighted_counts(start: &Start) {
+    let named =
+        "MNC2BD+X*#HA3LG".chars().map(|letter| (format!("R3,C0,S{SCATTERED},B1,{SCATTERED},N{letter}"), 203, 13));
+    let others = [
+        ("R1,C0,M1,S3..4,B3..3,NM", 2, 2),
+        ("R2,C0,S0,3-24,B0,2,5,NM", 2200, 9),
+        ("R9,C0,M1,S100..150,B115..160,NM", 333, 18),
+        ("R9,C4,S60-75,B62-80,NN", 1100, 400),
+        ("R70,C0,M1,S5000..6000,B5500..6100,NM", 141, 140),
+        ("R15,C0,M1,S15000..20000,B18000..21000,NG", 70, 31),
+        ("R1,C0,S0-40,B0-20,NW7F8102FF0011830A05,31", 131, 9),
+    ];
+    let others = others.map(|(rule, width, height)| (rule.into(), width, height));
+    let mut random = StdRng::seed_from_u64(8);
+    for (index, (rule, width, height)) in named.chain(others).enumerate() {
+        let rule: Rule = rule.parse().unwrap();
+        let grid = grid(width, height, [Edges::Wrap, Edges::Dead][index / 2 % 2]);
+        let mut twins = Twins::with_soup(start, grid, &rule, 0.3);
+        twins.agree("keeping ages", |engine| engine.keep_ages(rule.states() == 2));
+        twins.advance_and_compare(1);
+        if grid.bounds().area() * u64::from(rule.range().pow(2)) < 1 << 22 {
+            twins.write_random_region(&mut random);
+            twins.advance_and_compare(3);
+        }
+        let view = View { blocks: twins.bounds.grown(5).blocks(1, 1), shift: 1 };
+        twins.agree("a frame", |engine| engine.frame(view));
+    }
+}
+
+/// Counts that no neighbourhood of range 3 is too small for, and that tell most wrong sums from the right one.
+const SCATTERED: &str = "2,4-5,8";
+
+/// Tables on boards that are mostly quiet, on twisted grids, and where empty space does not stay empty.
+pub fn tables(start: &Start) {
+    let text = "@TABLE\nn_states:2\nneighborhood:oneDimensional\nsymmetries:none\n0001\n0011\n1110\n1100";
+    let filling = Rule::from(RuleFile::new(text, 1).into_table("Filling").unwrap());
+    let [wireworld, marked, investigator] =
+        ["WireWorld", "LifeSuper", "B2/S3VInvestigator"].map(|rule| rule.parse().unwrap());
+    let mut random = StdRng::seed_from_u64(9);
+    for (suffix, rule, density) in [
+        ("T600,500", &marked, 0.01),
+        ("K131*+1,20", &marked, 0.3),
+        ("S66", &wireworld, 0.1),
+        ("C1,2", &wireworld, 0.5),
+        ("T128-3,9", &investigator, 0.2),
+        ("P70,9", &filling, 0.0),
+        ("T1,1", &filling, 0.0),
+    ] {
+        let mut twins = Twins::with_soup(start, Grid::from_suffix(suffix).unwrap().unwrap(), rule, density);
+        twins.agree("keeping ages", |engine| engine.keep_ages(rule.states() == 2));
+        for generations in [3, 1, 8] {
+            twins.advance_and_compare(generations);
+            twins.write_random_region(&mut random);
+        }
+        let view = View { blocks: twins.bounds.blocks(1, 1), shift: 1 };
+        twins.agree("a frame", |engine| engine.frame(view));
     }
 }
 

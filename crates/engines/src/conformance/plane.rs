@@ -50,11 +50,13 @@ fn look(world: &mut dyn World, board: Rect, generation: u64) -> Result<Sight> {
 
 /// What is seen of `board` through some steps and edits.
 fn play(world: &mut dyn World, rule: &Rule, board: Rect) -> Result<Vec<Sight>> {
+    // Under a wider range, so many generations would reach the edges of the reference.
+    let last = if rule.range() == 1 { (45, OLDEST.into()) } else { (0, 40) };
     let mut seen = Vec::new();
     let mut generation = 0;
     world.edit(Edit::Fill(Rect::new(-21, -17, 45, 38), Soup::new(0.4, 1)?))?;
     world.keep_ages_within((rule.states() == 2).then_some(u64::MAX))?;
-    for (skipped, tracked) in [(0, 0), (0, 1), (0, 6), (45, OLDEST.into())] {
+    for (skipped, tracked) in [(0, 0), (0, 1), (0, 6), last] {
         advance(world, skipped, Aging::Skip, &mut generation)?;
         advance(world, tracked, Aging::Track, &mut generation)?;
         seen.push(look(world, board, generation)?);

@@ -129,20 +129,14 @@ fn every_length_of_a_cpu_tiles_rows() {
     }
 }
 
-/// A rule that claims to see further than it does must still give the same cells.
 #[test]
-fn cpu_halos_follow_the_range() {
-    for (range, halo) in [(2, 4), (3, 8), (5, 32)] {
-        let config = CpuConfig { limits: TileLimits { words: 6, rows: 12, halo }, ..CpuConfig::new(Some(2)) };
-        let start: Start = Box::new(move |grid, rule| {
-            let mut compiled = CompiledRule::of(rule);
-            compiled.range = range;
-            let engine = config.start_compiled(grid, compiled, &mut Budget::of_host(None)).unwrap();
-            assert!(engine.stride() * u64::from(range) <= halo as u64);
-            engine
-        });
-        bounded::regions(&start);
-    }
+fn every_neighbourhood_and_width_of_count_at_every_level() {
+    cpu(3, TileLimits::default()).for_each(|start| bounded::weighted_counts(&start));
+}
+
+#[test]
+fn tables_at_rest_and_on_every_grid() {
+    cpu(3, TileLimits::default()).take(1).for_each(|start| bounded::tables(&start));
 }
 
 #[test]

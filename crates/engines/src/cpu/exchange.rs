@@ -57,22 +57,21 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
     ) {
         let simd = tiles.simd;
         let layout = &tiles.layout;
-        let reach = depth * layout.range;
-        let borders: Vec<_> = (0..layout.columns).map(|column| Borders::new(layout, column, reach)).collect();
+        let borders: Vec<_> = (0..layout.columns).map(|column| Borders::new(layout, column, depth)).collect();
         (&mut tiles.cells, &mut self.borders).into_par_iter().enumerate().for_each(
             |(index, (cells, column_borders))| {
                 simd.run(
                     #[inline(always)]
                     || {
-                        if self.border_depth < reach {
+                        if self.border_depth < depth {
                             for (cells, column_borders) in
                                 cells.chunks(8 * layout.words).zip(column_borders.chunks_mut(8))
                             {
                                 borders[index % layout.columns].export(simd, cells, layout.words, column_borders);
                             }
                         }
-                        halo::copy_rows::<S>(&self.row_copies, reach, cells, layout.words);
-                        halo::copy_rows::<S>(&self.row_copies, reach, column_borders, 1);
+                        halo::copy_rows::<S>(&self.row_copies, depth, cells, layout.words);
+                        halo::copy_rows::<S>(&self.row_copies, depth, column_borders, 1);
                     },
                 );
             },
@@ -113,6 +112,6 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
             );
         });
         std::mem::swap(&mut self.borders, &mut self.next_borders);
-        self.border_depth = reach;
+        self.border_depth = depth;
     }
 }

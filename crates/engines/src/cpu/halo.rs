@@ -116,7 +116,7 @@ impl<W: Copy> BitMove<W> {
     }
 }
 
-/// The cells of a tile that lie beyond a dead edge, within the rule's range. Clearing them each generation keeps
+/// The cells of a tile that lie just beyond a dead edge. Clearing them each generation keeps
 /// whatever is further out from reaching the board, and spares the kernel a mask.
 #[derive(Default)]
 pub(super) struct Walls {
@@ -133,13 +133,12 @@ impl Walls {
             let bounds = layout.bounds;
             let halo = layout.halo as i64;
             let within = |index: i64, length: usize| usize::try_from(index).ok().filter(|&index| index < length);
-            let range = layout.range as i64;
-            for x in (bounds.left - range..bounds.left).chain(bounds.right..bounds.right + range) {
+            for x in [bounds.left - 1, bounds.right] {
                 let cell = within(x - layout.column(column).start + halo, 64 * layout.words);
                 walls.columns.extend(cell.map(|cell| layout.locate_cell(cell)));
             }
             for lane in 0..layout.lanes {
-                for y in (bounds.top - range..bounds.top).chain(bounds.bottom..bounds.bottom + range) {
+                for y in [bounds.top - 1, bounds.bottom] {
                     let row = within(y - layout.band(tier, lane).start + halo, layout.rows);
                     walls.rows.extend(row.map(|row| (row, lane)));
                 }

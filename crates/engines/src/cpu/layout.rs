@@ -39,8 +39,6 @@ pub(super) struct Layout {
     pub grid: Grid,
     /// The bit planes of a cell, which are all laid out alike.
     pub planes: usize,
-    /// How far a cell sees, and so how much of the halo a generation uses up.
-    pub range: usize,
     pub lanes: usize,
     pub words: usize,
     pub halo: usize,
@@ -56,8 +54,7 @@ impl Layout {
     pub fn new(grid: Grid, rule: &CompiledRule, lanes: usize, threads: usize, limits: TileLimits) -> Self {
         let bounds = grid.bounds();
         let planes = rule.planes;
-        let range = rule.range as usize;
-        let thinnest_halo = range.next_multiple_of(2);
+        let thinnest_halo = 2;
         let thickest_halo = if grid.is_twisted() { thinnest_halo } else { limits.halo };
         let (width, height) = (bounds.width() as usize, bounds.height() as usize);
         let fewest_tiers = height.div_ceil(lanes * limits.rows);
@@ -67,7 +64,7 @@ impl Layout {
                 for tiers in fewest_tiers..fewest_tiers + threads {
                     let columns = width.div_ceil(64 * words - 2 * halo);
                     let rows = height.div_ceil(lanes * tiers).next_multiple_of(2) + 2 * halo;
-                    candidates.push(Self { bounds, grid, planes, range, lanes, words, halo, columns, tiers, rows });
+                    candidates.push(Self { bounds, grid, planes, lanes, words, halo, columns, tiers, rows });
                 }
             }
         }
@@ -79,7 +76,7 @@ impl Layout {
     fn cost(&self, threads: usize) -> f64 {
         let words = self.words as f64;
         let halo = self.halo as f64;
-        let generations = (self.halo / self.range) as f64;
+        let generations = halo;
         let stepping = (self.rows as f64 - halo) * (words + 1.5);
         let trip_to_memory = self.rows as f64 * words * 3.0 / generations;
         let halo_rows = 2.0 * words * self.lanes as f64;
@@ -89,7 +86,7 @@ impl Layout {
 
     /// The generations in a round. The seams of a twisted grid are stitched at every one.
     pub fn depth(&self) -> usize {
-        if self.grid.is_twisted() { 1 } else { self.halo / self.range }
+        if self.grid.is_twisted() { 1 } else { self.halo }
     }
 
     pub fn tile_words(&self) -> usize {

@@ -19,6 +19,7 @@ pub(crate) use tiles::{Plane, RowSink};
 
 use super::kernels::{Kernel, RowShape};
 use super::memory::Budget;
+use super::plain::PlainEngine;
 use super::simd::{Simd, SimdLevel, with_simd};
 use super::view_ages::{COPIES, Past};
 use super::{Aging, Engine, EngineKind, PendingFrame};
@@ -82,12 +83,20 @@ impl CpuConfig {
     }
 
     pub fn start(self, grid: Grid, rule: &Rule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
-        self.start_compiled(grid, CompiledRule::of(rule), budget)
+        match rule.block() {
+            Some(_) => self.start_compiled(grid, CompiledRule::of(rule), budget),
+            None => PlainEngine::start(self, grid, rule, budget),
+        }
     }
 
     pub fn start_compiled(self, grid: Grid, compiled: CompiledRule, budget: &mut Budget) -> Result<Box<dyn Engine>> {
         with_simd!(self.level, CpuEngine::start(self, grid, compiled, budget))
     }
+}
+
+pub(crate) fn start_threads(threads: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    pool.map_err(|cause| Error::memory(format!("cannot start {threads} threads ({cause})")).with(Remedy::FewerThreads))
 }
 
 pub(crate) struct Needs {
@@ -121,10 +130,7 @@ impl<S: Simd> CpuEngine<S> {
         let Needs { layout, threads, board_bytes, .. } = config.needs(grid, &compiled);
         budget.spend_on_board(grid.size, board_bytes)?;
         log::debug!("the CPU engine cuts {} into {layout:?}", grid.size);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|cause| {
-            Error::memory(format!("cannot start {threads} threads ({cause})")).with(Remedy::FewerThreads)
-        })?;
+        let pool = start_threads(threads)?;
         let (tiles, exchange) = pool.install(|| (Tiles::new(simd, layout), Exchange::new(&layout, threads)));
         Ok(Box::new(Self {
             config,

@@ -1,7 +1,7 @@
 //! One tile's trip through several generations, for one trip to memory.
 //!
 //! The tile is taken in stripes of a few rows. Each stripe goes through all the generations before
-//! the next begins, moving up by the rule's range each generation so that the rows below it are never needed.
+//! the next begins, moving up by a row each generation so that the rows below it are never needed.
 //! Generations alternate between the tile and a spare, and the stripe stays in the first-level cache.
 
 use super::count::{OwnCells, Sampling};
@@ -52,13 +52,11 @@ impl Round<'_> {
         let in_words = |rows: &Range<usize>| rows.start * words..rows.end * words;
         let copies = 1 + rule.planes;
         let height = (STRIPE_BYTES / copies / size_of::<S::Word>() / words).max(1).next_multiple_of(4);
-        let range = self.layout.range;
-        let top = inner.start - depth * range;
-        let bottom = inner.end + depth * range;
+        let top = inner.start - depth;
+        let bottom = inner.end + depth;
         for front in (top..bottom).step_by(height) {
-            // Each generation spoils `range` more rows at the top and bottom of the halo.
-            let stripe = |generation: usize| {
-                let spoilt = generation * range;
+            // Each generation spoils one more row at the top and bottom of the halo.
+            let stripe = |spoilt: usize| {
                 front.saturating_sub(spoilt).max(top + spoilt)..(front + height).min(bottom).saturating_sub(spoilt)
             };
             let rows = stripe(0);

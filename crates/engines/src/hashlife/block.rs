@@ -3,12 +3,13 @@
 //! Each lane takes a run of consecutive rows, so a row's neighbours are the vectors beside it, and
 //! only a run's two ends cross lanes.
 
+use super::states::Squares;
 use crate::kernels::{Kernel, RowShape};
 use crate::simd::{Simd, SimdLevel, lanes, lanes_mut, with_simd};
 use std::sync::Arc;
 use teem_core::board::{EMPTY, Id, Leaf, Nodes, Rows};
 use teem_core::rule::gates::{Gates, Sum};
-use teem_core::rule::{CompiledRule, MOST_PLANES, life};
+use teem_core::rule::{CompiledRule, MOST_PLANES, Rule, Transition, life};
 
 /// One plane of a block, in the first `64 / LANES` words.
 type Runs<S> = [<S as Gates>::Word; 64];
@@ -21,7 +22,12 @@ pub(super) enum BlockStepper {
 }
 
 impl BlockStepper {
-    pub fn new(level: SimdLevel, rule: &CompiledRule) -> Self {
+    /// Under a tree of states, it may take `most_bytes` to remember what it has looked up.
+    pub fn new(level: SimdLevel, rule: &Rule, most_bytes: u64) -> Self {
+        if let Transition::States(tree) = rule.transition() {
+            return Self::Other(Box::new(Squares::new(tree.clone(), rule.planes(), most_bytes)));
+        }
+        let rule = &CompiledRule::of(rule);
         if rule.is_life() { with_simd!(level, for_life()) } else { with_simd!(level, for_any_rule(rule)) }
     }
 

@@ -6,6 +6,7 @@
 //! how threads share it.
 
 mod block;
+mod states;
 mod step;
 mod team;
 #[cfg(test)]
@@ -20,7 +21,7 @@ use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Store, Tree};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
 use teem_core::platform::memory::{SMALL_BYTES, room_to_grow};
-use teem_core::rule::{CompiledRule, Rule};
+use teem_core::rule::{Rule, Transition};
 
 pub struct HashLife {
     pub tree: Tree,
@@ -47,7 +48,7 @@ impl HashLife {
     pub fn new(tree: Tree, rule: &Rule, cpu: CpuConfig, most_bytes: u64) -> Self {
         Self {
             tree,
-            team: Team::new(cpu.level, cpu.threads, CompiledRule::of(rule)),
+            team: Team::new(cpu, rule, most_bytes),
             odd: false,
             most_bytes: most_bytes.min(Store::MOST_BYTES),
             lent_bytes: 0,
@@ -58,9 +59,9 @@ impl HashLife {
         }
     }
 
-    /// A node's future reaches half way to its middle, which is right only if cells see no further than 1.
+    /// A node's future reaches half way to its middle, which is right only if cells see no further than their block.
     pub fn can_run(rule: &Rule) -> bool {
-        rule.range() == 1
+        !matches!(rule.transition(), Transition::Count(_))
     }
 
     /// Those that a large step is shared among.
@@ -69,12 +70,12 @@ impl HashLife {
     }
 
     pub fn set_rule(&mut self, rule: &Rule) {
-        self.team.set_rule(CompiledRule::of(rule));
+        self.team.set_rule(rule);
         self.tree.store.forget_futures();
     }
 
     fn allowed_bytes(&self) -> u64 {
-        self.most_bytes.saturating_sub(self.lent_bytes).min(self.room_in_the_system)
+        self.most_bytes.saturating_sub(self.lent_bytes + self.team.own_bytes()).min(self.room_in_the_system)
     }
 
     /// There may be less room than there was at the start, as when a graphics driver has been loaded since.
@@ -181,7 +182,7 @@ impl HashLife {
                 root: self.tree.root,
                 level,
                 exponent,
-                odd: self.odd && self.team.rule().alternates(),
+                odd: self.odd && self.team.alternates(),
                 deadline,
                 most_bytes: self.allowed_bytes().min(self.checked_up_to),
                 most_nodes: u64::MAX,

@@ -13,7 +13,9 @@ fn soup_on(threads: usize, rule: &Rule, side: i64, most_bytes: u64) -> HashLife 
 
 #[test]
 fn any_number_of_threads_gives_the_same_cells() {
-    for (rule, generations) in [("B3/S23", 1500), ("B3/S2-i34q", 515), ("345/2/4", 258), ("B017/S1", 321)] {
+    for (rule, generations) in
+        [("B3/S23", 1500), ("B3/S2-i34q", 515), ("345/2/4", 258), ("B03/S23", 321), ("LifeHistory", 260)]
+    {
         let rule = rule.parse().unwrap();
         let mut alone = soup_on(1, &rule, 400, u64::MAX);
         alone.advance(generations).unwrap();
@@ -31,8 +33,8 @@ fn any_number_of_threads_gives_the_same_cells() {
 fn more_threads_than_cores_share_almost_no_memory() {
     const THREADS: usize = 12;
     const MOST_BYTES: u64 = 3 << 20;
-    let mut alone = soup_on(1, &Rule::LIFE, 500, u64::MAX);
-    let mut shared = soup_on(THREADS, &Rule::LIFE, 500, MOST_BYTES);
+    let mut alone = soup_on(1, &Rule::LIFE, 800, u64::MAX);
+    let mut shared = soup_on(THREADS, &Rule::LIFE, 800, MOST_BYTES);
     for _ in 0..8 {
         alone.advance(256).unwrap();
         // A deadline that has passed makes every thread pause again and again.

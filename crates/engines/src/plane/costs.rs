@@ -16,8 +16,9 @@ const TILES_TO_START: f64 = 4.0;
 const COPIED_CELL: f64 = 3e-10;
 const START_OF_A_ROUND: f64 = 2e-4;
 
-/// How much longer than Life an isotropic rule takes, and how many threads a graphics card is worth.
+/// How much longer than Life other rules take, and how many threads a graphics card is worth.
 const ISOTROPIC: f64 = 3.0;
+const NO_CIRCUIT: f64 = 20.0;
 const CARD: f64 = 50.0;
 
 /// Leaving tiles must gain this much, since it takes a copy of the pattern.
@@ -94,7 +95,11 @@ pub(super) struct Costs {
 
 impl Costs {
     pub fn new(rule: &Rule, threads: usize, is_on_a_card: bool) -> Self {
-        let slowness = if rule.counts().is_none() { ISOTROPIC } else { rule.planes() as f64 };
+        let slowness = match rule.block() {
+            Some(block) if block.counts().is_some() => rule.planes() as f64,
+            Some(_) => ISOTROPIC,
+            None => NO_CIRCUIT,
+        };
         let in_tiles = slowness / threads as f64;
         Self { in_tiles, when_packed: if is_on_a_card { in_tiles.min(slowness / CARD) } else { in_tiles } }
     }

@@ -170,7 +170,9 @@ impl Dense {
                 error.with(Remedy::MoreMemory)
             };
             // With room to grow, an engine lasts for some rounds.
-            let size = Size::new(width + width / 64 * along_x, height + height / 64 * along_y).map_err(outgrown)?;
+            let [width, height] = [width + width / 64 * along_x, height + height / 64 * along_y];
+            // An even first column keeps the cells of a triangular rule the right way up.
+            let size = Size::new(width.next_multiple_of(1 + 3 * along_x), height).map_err(outgrown)?;
             let started = self.engines.start_within(hashlife.bytes_left(), Grid::new(size, edges), rule, job);
             let (engine, bytes) =
                 started.map_err(|error| if error.kind() == ErrorKind::Memory { outgrown(error) } else { error })?;

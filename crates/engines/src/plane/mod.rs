@@ -313,7 +313,12 @@ impl World for Plane {
     }
 
     fn board(&mut self) -> Board<'_> {
-        Board { grid: self.grid, planes: self.rule.planes(), storage: Storage::Tree(self.tree()) }
+        Board {
+            grid: self.grid,
+            planes: self.rule.planes(),
+            keeps_parity: self.rule.is_triangular(),
+            storage: Storage::Tree(self.tree()),
+        }
     }
 
     fn population(&mut self) -> Result<BigUint> {

@@ -39,7 +39,9 @@ impl Round {
         // After an even number, blinkers look unchanged.
         let generations = margin.div_ceil(range.into()).next_multiple_of(2).min(most);
         let margin = generations as i64 * i64::from(range);
-        Self { generations, margin, kept: vec![bounds.grown(margin)] }
+        // An even top row keeps the cells of a triangular rule the right way up.
+        let kept = bounds.grown(margin);
+        Self { generations, margin, kept: vec![Rect { top: kept.top & !1, ..kept }] }
     }
 
     /// Leaves out the lengths of a tube that stay empty throughout a round over all its cells.

@@ -142,7 +142,7 @@ impl Plane {
             return self.run_packed(&self.round_over(bounds, most), most, Some(Instant::now() + SLICE));
         }
         // A pause would show the cells in the wrong place.
-        let (x, y) = self.hashlife.tree.move_to_origin_along(self.grid.endless_axes());
+        let (x, y) = self.hashlife.tree.move_near_origin(self.grid.endless_axes(), self.rule.is_triangular());
         let bounds = self.hashlife.tree.extent().unwrap_or_default().clamped();
         let done = self.run_packed(&self.round_over(bounds, most), most, None);
         self.hashlife.tree.translate(&x, &y);

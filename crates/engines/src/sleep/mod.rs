@@ -88,7 +88,7 @@ pub struct Tiles {
 impl Tiles {
     /// A round's halo lasts only if cells see no further than 1.
     pub fn can_run(rule: &Rule) -> bool {
-        rule.range() == 1
+        rule.block().is_some()
     }
 
     /// The cells that tiles can hold.

@@ -72,7 +72,7 @@ impl AgesInView {
     pub fn suits(grid: Grid, rule: &Rule) -> bool {
         let is_large = grid.bounds().area() > MOST_CELLS_WITH_ALL_AGES;
         let is_thin = grid.size.width().min(grid.size.height()) < SHORTEST_SIDE;
-        is_large && !is_thin && !grid.is_twisted() && rule.states() == 2 && rule.range() == 1
+        is_large && !is_thin && !grid.is_twisted() && rule.states() == 2 && rule.block().is_some()
     }
 
     /// An engine that can keep no copies is returned as it is.

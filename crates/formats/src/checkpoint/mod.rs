@@ -23,6 +23,7 @@ use std::path::Path;
 use std::sync::Arc;
 use teem_core::board::{Content, Grid, GridRule};
 use teem_core::error::{Error, Result};
+use teem_core::rule::RuleFile;
 
 /// A run keeps fewer copies of its board than this.
 const MOST_COPIES: usize = 16;
@@ -44,6 +45,9 @@ pub struct SavedRun {
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Header {
     rule: String,
+    /// The rule's file, if it needs one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    table: Option<String>,
     generation: String,
     seed: Option<u64>,
     name: Option<String>,
@@ -60,7 +64,8 @@ impl Header {
     pub fn new(rule: &GridRule, generation: &BigUint, seed: Option<u64>, notes: &Notes) -> Self {
         let Notes { name, author, comments } = notes.clone();
         let generation = generation.to_string();
-        Self { rule: rule.to_string(), generation, seed, name, author, comments, run: None, copies: Vec::new() }
+        let table = rule.rule.table().and_then(|table| table.text.clone());
+        Self { rule: rule.to_string(), table, generation, seed, name, author, comments, run: None, copies: Vec::new() }
     }
 
     /// Adds a record of the run, and the generations of the copies that are written after the board.
@@ -78,6 +83,14 @@ impl Header {
         }
         Ok(header)
     }
+}
+
+fn parse_rule(text: &str, table: Option<String>) -> io::Result<GridRule> {
+    let unknown = |cause| io::Error::other(format!("{cause}; a newer teem may run it"));
+    let Some(table) = table else { return text.parse().map_err(unknown) };
+    let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
+    let table = RuleFile::new(&table, 1).into_table(name).map_err(|flaw| unknown(Error::pattern(flaw.cause)))?;
+    Ok(GridRule { rule: table.into(), grid: Grid::from_suffix(suffix).map_err(unknown)? })
 }
 
 fn parse_generation(text: &str) -> io::Result<BigUint> {
@@ -156,9 +169,9 @@ pub(super) fn read(mut bytes: impl Read, origin: &Path) -> Result<Pattern> {
 pub(super) fn open(file: File, origin: &Path) -> Result<Pattern> {
     let read = || {
         let mut input = BlockReader::new(&file)?;
-        let Header { rule, generation, seed, name, author, comments, run, copies } = Header::read(&mut input)?;
+        let Header { rule, table, generation, seed, name, author, comments, run, copies } = Header::read(&mut input)?;
         let mut pattern = Pattern {
-            rule: rule.parse().map_err(|cause| io::Error::other(format!("{cause}; a newer teem may run it")))?,
+            rule: parse_rule(&rule, table)?,
             generation: parse_generation(&generation)?,
             corner: Some(Default::default()),
             notes: Notes { name, author, comments },
@@ -186,6 +199,7 @@ pub(super) fn open(file: File, origin: &Path) -> Result<Pattern> {
             Some(record) => Checkpoint::OfARun(Arc::new(SavedRun { record, copies })),
             None => Checkpoint::BoardAlone,
         });
+        pattern.rule.rule = pattern.suited(pattern.rule())?;
         Ok(pattern)
     };
     read().map_err(|cause| Error::file("read", origin, cause))

@@ -1,17 +1,17 @@
 //! Reading a macrocell file into a tree.
 
 use super::DRAWN_LEVEL;
-use crate::Pattern;
 use crate::file_rule::FileRule;
 use crate::lines::Lines;
 use crate::source::Allowance;
+use crate::{Choices, Pattern};
 use num_bigint::BigInt;
 use teem_core::board::{Cells, EMPTY, Id, LEAF_LEVEL, Leaf, Run, Store, Tree};
 use teem_core::error::{Fault, Result, quoted};
-use teem_core::rule::{MOST_PLANES, Rule};
+use teem_core::rule::MOST_PLANES;
 
-pub(crate) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
-    let rule = FileRule::new(chosen);
+pub(crate) fn read(lines: &mut Lines<'_>, choices: Choices<'_>) -> Result<Pattern> {
+    let rule = FileRule::new(choices);
     let allowance = lines.allowance();
     let mut reader =
         Reader { pattern: Pattern::default(), rule, allowance, store: Store::default(), squares: Vec::new() };
@@ -56,15 +56,15 @@ impl Square {
     }
 }
 
-struct Reader {
+struct Reader<'a> {
     pattern: Pattern,
-    rule: FileRule,
+    rule: FileRule<'a>,
     allowance: Allowance,
     store: Store,
     squares: Vec<Square>,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn take_line(&mut self, line: &str) -> Result<(), Fault> {
         // As in Golly, no space need follow these two.
         let has_value = line.starts_with("#R") || line.starts_with("#G");
@@ -72,6 +72,9 @@ impl Reader {
         let value = line[keyword.len()..].trim();
         match keyword.as_bytes() {
             [] | [b'[', ..] => {}
+            b"#R" | b"#r" | b"#CLL" if self.squares.iter().any(|square| square.level() == 1) => {
+                return Err("the rule and the numbering of states must come before the cells".into());
+            }
             b"#R" | b"#r" => {
                 self.rule.set(value)?;
                 self.allowance.extend_to_the_board_of(&self.rule.named);
@@ -80,6 +83,7 @@ impl Reader {
                 let generation = value.replace(',', "").parse();
                 self.pattern.generation = generation.map_err(|_| format!("{} is not a generation", quoted(line)))?;
             }
+            [b'#', ..] if self.rule.take_numbering(&line[1..])? => {}
             [b'#', ..] => self.pattern.notes.take_comment(&line[1..]),
             [b'.' | b'*' | b'$', ..] => self.squares.push(Square::Drawn(drawn_square(line)?)),
             _ => self.take_node(line)?,

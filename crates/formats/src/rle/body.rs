@@ -50,7 +50,7 @@ impl Body {
     }
 
     /// `continues` is whether `text` is more of the same line.
-    pub fn feed(&mut self, text: &str, continues: bool, rule: &FileRule) -> Result<(), Fault> {
+    pub fn feed(&mut self, text: &str, continues: bool, rule: &FileRule<'_>) -> Result<(), Fault> {
         let is_rle = self.dialect == Dialect::Rle;
         if is_rle && !continues {
             self.settle_prefix()?;
@@ -65,7 +65,8 @@ impl Body {
                     self.count = Some(count);
                 }
                 'b' if is_rle => self.add(0)?,
-                'o' if is_rle => self.add(1)?,
+                // Files of syntheses mark live cells with x, y and z. The first two are also prefixes.
+                'o' | 'z' if is_rle => self.add(1)?,
                 '$' => (self.x, self.y, self.has_rows) = (0, self.take_count(self.y)?, true),
                 '!' => {
                     self.has_ended = true;
@@ -106,7 +107,7 @@ impl Body {
         }
     }
 
-    fn add_letter(&mut self, symbol: char, rule: &FileRule) -> Result<(), Fault> {
+    fn add_letter(&mut self, symbol: char, rule: &FileRule<'_>) -> Result<(), Fault> {
         let mut state = self.prefix.take().unwrap_or(0) + (symbol as usize + 1).saturating_sub('A' as usize);
         if self.dialect == Dialect::MCell {
             state = if state < rule.written_states().into() { state } else { 1 };

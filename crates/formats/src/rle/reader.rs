@@ -1,30 +1,37 @@
 //! Reading RLE as people save and paste it.
 
 use super::body::{Body, Dialect};
-use crate::Pattern;
-use crate::file_rule::FileRule;
-use crate::lines::{Lines, after, is_fence, value_of};
+use super::header::{Header, begins_a_header, find_header};
+use crate::fence::Unfenced;
+use crate::file_rule::{FileRule, name_in};
+use crate::lines::{Lines, after, value_of};
 use crate::scatter::position;
+use crate::shelf::{Found, Shelf};
 use crate::source::Allowance;
+use crate::{Choices, Pattern};
 use num_bigint::BigInt;
 use teem_core::board::Tree;
 use teem_core::error::{Fault, Result, quoted};
-use teem_core::rule::Rule;
+use teem_core::rule::RuleFile;
 
-/// How much text that is not cells may come before a header.
+/// How much text that is not cells may come before a header, or between the cells and a table.
 const MOST_PROSE: usize = 1 << 20;
 
-pub(crate) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Pattern> {
+/// `head` is the start of the text. With no header at the start of a line, the one `hidden_in` a line is taken.
+pub(crate) fn read(lines: &mut Lines<'_>, choices: Choices<'_>, head: &str, hidden_in: Option<u64>) -> Result<Pattern> {
     let mut reader = Reader {
         pattern: Pattern::default(),
-        rule: FileRule::new(chosen),
+        rule: FileRule::new(choices),
         body: Body::new(Dialect::Rle, lines.allowance()),
         allowance: lines.allowance(),
+        line: 0,
+        hidden_in,
+        expects_a_table: head.contains("@RULE"),
+        header_rule: None,
         has_header: false,
-        header_has_rule: false,
         in_comment: false,
         rule_fault: None,
-        position_fault: None,
+        other_fault: None,
         prose: 0,
     };
     // Until a header comes, a line that is not cells may be a title. It is an error only if none comes.
@@ -48,71 +55,101 @@ pub(crate) fn read(lines: &mut Lines<'_>, chosen: Option<&Rule>) -> Result<Patte
             break;
         }
     }
-    let Reader { pattern, rule, body, has_header, rule_fault, position_fault, .. } = reader;
+    let Reader { pattern, mut rule, body, has_header, header_rule, rule_fault, other_fault, .. } = reader;
     if let Some(error) = doubt {
         return Err(error);
     } else if !(has_header || body.has_cells && (body.has_rows || body.has_ended)) {
-        return Err(lines.error(
-            "is not a pattern in a format that teem reads: RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or apgcode",
-        ));
+        return Err(lines.error("is not a pattern in a format that teem reads, such as RLE, plaintext or macrocell"));
     }
     let cells =
-        rule_fault.or(position_fault).map_or_else(|| body.finish(), Err).map_err(|cause| lines.error_here(cause))?;
+        rule_fault.or(other_fault).map_or_else(|| body.finish(), Err).map_err(|cause| lines.error_here(cause))?;
+    if let Some((line, text)) = header_rule {
+        let table = table_after_the_cells(lines)?;
+        let checked = rule.set_with(&text, table).and_then(|()| Ok(rule.check(&cells)?));
+        checked.map_err(|cause| lines.error_at(line, cause))?;
+    }
     Ok(Pattern { cells: cells.into(), rule: rule.named, ..pattern })
 }
 
-struct Reader {
+fn table_after_the_cells(lines: &mut Lines<'_>) -> Result<Option<Found>> {
+    let mut prose = 0;
+    while let Some(line) = lines.next()?.filter(|_| prose <= MOST_PROSE) {
+        prose += line.text.len() + 1;
+        let text = Unfenced::of(&line.text, line.continues).text.trim();
+        if text.starts_with("@RULE") {
+            let first = format!("{text}\n");
+            let first_line = lines.number();
+            let file = RuleFile::new(&lines.rule_text(first)?, first_line);
+            return Ok(Some(Found { file, origin: "its table".into() }));
+        }
+    }
+    Ok(None)
+}
+
+struct Reader<'a> {
     pattern: Pattern,
-    rule: FileRule,
+    rule: FileRule<'a>,
     body: Body,
     allowance: Allowance,
+    line: u64,
+    hidden_in: Option<u64>,
+    expects_a_table: bool,
+    /// With the number of its line. It is settled only after the cells, since its table may follow them.
+    header_rule: Option<(u64, String)>,
     has_header: bool,
-    header_has_rule: bool,
     in_comment: bool,
     /// Faults in comments, which count once it is clear that no header overrides them.
     rule_fault: Option<Fault>,
-    position_fault: Option<Fault>,
+    other_fault: Option<Fault>,
     prose: usize,
 }
 
-impl Reader {
-    fn take_line(&mut self, line: &str, continues: bool, in_doubt: bool) -> Result<(), Fault> {
-        let mut text = line.trim();
+impl Reader<'_> {
+    fn take_line(&mut self, mut line: &str, continues: bool, in_doubt: bool) -> Result<(), Fault> {
+        self.line += u64::from(!continues);
+        if let Some(start) = find_header_if(line, !continues && self.hidden_in == Some(self.line)) {
+            // The comments before it have lost their line breaks.
+            if let Some(comments) = Unfenced::of(&line[..start], false).text.trim().strip_prefix('#') {
+                comments.split(" #").for_each(|comment| self.take_comment(comment.trim_end()));
+            }
+            line = &line[start..];
+        }
+        let Unfenced { text, follows_a_fence, ends_at_a_fence } = Unfenced::of(line, continues);
+        let mut text = text.trim();
+        self.body.has_ended |= follows_a_fence && self.body.has_cells;
         if !continues {
             self.in_comment = text.starts_with('#');
             if let Some(comment) = text.strip_prefix('#') {
                 self.take_comment(comment);
-                return Ok(());
-            }
-            if is_fence(text) {
-                self.body.has_ended |= self.body.has_cells;
-                return Ok(());
-            }
-            if !self.has_header && value_of("x", text).is_some() {
+            } else if !self.has_header && begins_a_header(text) {
                 self.has_header = true;
-                self.body = Body::new(Dialect::Rle, self.allowance.clone());
                 text = self.take_header(text)?;
-                self.allowance.extend_to_the_board_of(&self.rule.named);
             }
         }
         if self.in_comment || self.body.has_ended || text.is_empty() || in_doubt && !self.has_header {
             return Ok(());
         }
-        self.rule_fault.clone().or_else(|| self.position_fault.clone()).map_or(Ok(()), Err)?;
-        self.body.feed(text, continues, &self.rule)
+        self.rule_fault.clone().or_else(|| self.other_fault.clone()).map_or(Ok(()), Err)?;
+        self.body.feed(text, continues, &self.rule)?;
+        self.body.has_ended |= ends_at_a_fence;
+        Ok(())
     }
 
     fn take_comment(&mut self, comment: &str) {
         if let Some(fields) = after("CXRLE", comment) {
-            self.position_fault = self.take_position(fields).err();
+            self.other_fault = self.take_position(fields).err();
             return;
         }
+        match self.rule.take_numbering(comment) {
+            Ok(true) => return,
+            Ok(false) => {}
+            Err(cause) => self.other_fault = Some(cause),
+        }
         let (letter, text) = comment.split_at_checked(1).unwrap_or(("", comment));
+        let is_too_late = self.header_rule.is_some() || self.has_header && self.body.has_cells;
         match letter {
             // After a capital R comes a position, unless the whole file is in capitals.
-            "r" | "R"
-                if !(self.header_has_rule || self.has_header && self.body.has_cells) && position(text).is_err() =>
-            {
+            "r" | "R" if !is_too_late && position(text).is_err() => {
                 self.rule_fault = self.rule.set(text).err().filter(|_| letter == "r" || text.contains('/'))
             }
             "r" | "P" | "R" => {}
@@ -142,30 +179,22 @@ impl Reader {
     }
 
     /// Returns any cells that follow the header on its line.
-    fn take_header<'a>(&mut self, header: &'a str) -> Result<&'a str, Fault> {
-        let damaged = || format!("the header {} should read like 'x = 3, y = 3, rule = B3/S23'", quoted(header));
-        let side = |key: &str, text: &'a str| {
-            let value = value_of(key, text).ok_or_else(damaged)?;
-            let (digits, rest) = value.split_at(value.find(|c: char| !c.is_ascii_digit()).unwrap_or(value.len()));
-            let rest = rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
-            // A size is only a hint, so one that overflows is treated as merely too large.
-            if digits.is_empty() { Err(damaged()) } else { Ok((digits.parse().unwrap_or(u64::MAX), rest)) }
-        };
-        let (width, rest) = side("x", header)?;
-        let (height, rest) = side("y", rest)?;
-        self.pattern.declared_size = (width, height);
-        let Some(rest) = value_of("rule", rest).filter(|rest| !rest.is_empty()) else {
-            return Ok(value_of("rule", rest).unwrap_or(rest));
-        };
-        // Golly ends the rule at a space, but people also write "B3 / S23" and "Day & Night".
-        self.rule_fault = None;
-        self.header_has_rule = true;
-        if self.rule.set_known(rest.trim_end_matches(',')).is_ok() {
-            return Ok("");
+    fn take_header<'t>(&mut self, line: &'t str) -> Result<&'t str, Fault> {
+        let Header { size, rule, cells } = Header::parse(line)?;
+        self.body = Body::new(Dialect::Rle, self.allowance.clone());
+        self.pattern.declared_size = size;
+        if let Some(text) = rule {
+            // Without a table to wait for, a cell that the rule cannot have is an error on its own line.
+            let is_settled = Shelf::is_settled(name_in(text)) || self.rule.has_lifelibs_numbers;
+            if is_settled && !self.expects_a_table { self.rule.set(text) } else { self.rule.await_table(text) }?;
+            self.rule_fault = None;
+            self.header_rule = Some((self.line, text.into()));
         }
-        // What follows a space is cells only if it has their marks. Otherwise the rule would be read in part.
-        let split = rest.split_once(char::is_whitespace).filter(|(_, cells)| cells.contains(['$', '!']));
-        let (rule, cells) = split.unwrap_or((rest, ""));
-        self.rule.set(rule.trim_end_matches(',')).map(|()| cells)
+        self.allowance.extend_to_the_board_of(&self.rule.named);
+        Ok(cells)
     }
+}
+
+fn find_header_if(line: &str, is_due: bool) -> Option<usize> {
+    is_due.then(|| find_header(line)).flatten()
 }

@@ -27,7 +27,12 @@ pub(crate) fn write(out: &mut dyn Write, header: Header<'_>, bands: Bands<'_>) -
     writer.cells(writer.pending)?;
     writer.token(1, b"!")?;
     writer.line.push(b'\n');
-    writer.out.write_all(&writer.line)
+    writer.out.write_all(&writer.line)?;
+    // Golly also finds a rule's table after the cells.
+    match rule.rule.table().and_then(|table| table.text.as_ref()) {
+        Some(text) => write!(writer.out, "\n{text}"),
+        None => Ok(()),
+    }
 }
 
 struct Writer<'a> {

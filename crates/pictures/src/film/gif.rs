@@ -2,11 +2,13 @@
 
 use super::Film;
 use crate::palette::COLOUR_STEPS;
-use crate::{ColourTable, Palette, Shot};
+use crate::{ColourTable, Colouring, Shot};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 use teem_core::board::Shading;
+
+const MOST_COLOURS: usize = 256;
 
 pub(super) struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
@@ -15,37 +17,26 @@ pub(super) struct Gif {
     swatches: Option<Swatches>,
 }
 
-/// The colours of a frame: at most 256, of which the first is the surround.
+/// The colours of a frame, of which the first is the surround.
 struct Swatches {
     /// With whether blocks are single cells.
-    made_for: (Palette, Shading, bool),
+    made_for: (Colouring, Shading, bool),
     colours: Vec<[u8; 3]>,
     /// The nearest colour, for each shade and density.
     indices: Vec<[u8; 256]>,
 }
 
 impl Swatches {
-    fn new(made_for @ (palette, shading, shows_cells): (Palette, Shading, bool)) -> Self {
-        let table = ColourTable::new(palette, shading);
+    fn new(made_for: (Colouring, Shading, bool)) -> Self {
+        let (ref colouring, shading, shows_cells) = made_for;
+        let table = ColourTable::new(colouring, shading);
         let rgb = |[r, g, b, _]: [u8; 4]| [r, g, b];
-        let (steps, densities): (Vec<u8>, Vec<u8>) = match shading {
-            _ if shows_cells => ((0..=COLOUR_STEPS).collect(), vec![255]),
-            Shading::None => (vec![0], (1..=255).collect()),
-            // Colours change fastest among the young, and stop brightening at two thirds full.
-            _ => (
-                (0..12).chain((12..24).step_by(2)).chain((24..=COLOUR_STEPS).step_by(3)).collect(),
-                vec![4, 16, 32, 56, 88, 124, 255],
-            ),
-        };
-        let mut colours = vec![rgb(palette.surround()), rgb(palette.background())];
-        colours.extend(
-            steps
-                .iter()
-                .map(|&step| (u16::from(step) * u16::from(shading.last_shade()) / u16::from(COLOUR_STEPS)) as u8)
-                .flat_map(|shade| densities.iter().map(move |&density| [density, shade]))
-                .map(|block| rgb(table.colour(block))),
-        );
+        let (shades, densities) = samples(colouring, shading, shows_cells);
+        let blocks = shades.iter().flat_map(|&shade| densities.iter().map(move |&density| [density, shade]));
+        let mut colours = vec![rgb(colouring.palette.surround()), rgb(colouring.background())];
+        colours.extend(blocks.map(|block| rgb(table.colour(block))));
         colours.dedup();
+        colours.truncate(MOST_COLOURS);
         let nearest = |wanted: [u8; 4]| {
             let distance = |index: &usize| {
                 colours[*index].iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
@@ -55,6 +46,27 @@ impl Swatches {
         let alike_rows = table.0.chunk_by(|a, b| a == b);
         let indices = alike_rows.flat_map(|rows| std::iter::repeat_n(rows[0].map(nearest), rows.len())).collect();
         Self { made_for, indices, colours }
+    }
+}
+
+/// The shades and the densities whose colours a frame gets exactly.
+fn samples(colouring: &Colouring, shading: Shading, shows_cells: bool) -> (Vec<u8>, Vec<u8>) {
+    // Colours stop brightening at two thirds full.
+    const DENSITIES: [u8; 7] = [4, 16, 32, 56, 88, 124, 255];
+    let shade = |step: u8| (u16::from(step) * u16::from(shading.last_shade()) / u16::from(COLOUR_STEPS)) as u8;
+    match shading {
+        Shading::States(states) if colouring.has_a_colour_for_each_state() => {
+            let shades: Vec<_> = (1..states).map(|state| shading.shade_of(state as u8)).collect();
+            let room = if shows_cells { 1 } else { ((MOST_COLOURS - 2) / shades.len()).clamp(1, DENSITIES.len()) };
+            (shades, DENSITIES[DENSITIES.len() - room..].into())
+        }
+        _ if shows_cells => ((0..=COLOUR_STEPS).map(shade).collect(), vec![255]),
+        Shading::None => (vec![0], (1..=255).collect()),
+        // Colours change fastest among the young.
+        _ => {
+            let steps = (0..12).chain((12..24).step_by(2)).chain((24..=COLOUR_STEPS).step_by(3));
+            (steps.map(shade).collect(), DENSITIES.into())
+        }
     }
 }
 
@@ -69,7 +81,7 @@ impl Gif {
 
 impl Film for Gif {
     fn add(&mut self, shot: Shot<'_>) -> io::Result<()> {
-        let wanted = (shot.palette, shot.shading(), shot.shows_single_cells());
+        let wanted = (shot.colouring.clone(), shot.shading(), shot.shows_single_cells());
         self.swatches.take_if(|swatches| swatches.made_for != wanted);
         let swatches = self.swatches.get_or_insert_with(|| Swatches::new(wanted));
         let [width, height] = shot.camera.screen.map(|side| side as u16);
@@ -100,15 +112,16 @@ fn cause_of(error: gif::EncodingError) -> io::Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Palette;
     use clap::ValueEnum;
 
     #[test]
     fn colours_are_exact_for_single_cells_or_density_alone_and_otherwise_close() {
         for &palette in Palette::value_variants() {
             for shading in [Shading::None, Shading::Ages, Shading::States(256)] {
-                let table = ColourTable::new(palette, shading);
+                let table = ColourTable::new(&palette.into(), shading);
                 for (shows_cells, densities) in [(true, vec![0, 255]), (false, (0..=255).collect())] {
-                    let swatches = Swatches::new((palette, shading, shows_cells));
+                    let swatches = Swatches::new((palette.into(), shading, shows_cells));
                     assert!(swatches.colours.len() <= 256);
                     let tolerance = if shows_cells || shading == Shading::None { 0 } else { 20 };
                     for (shade, &density) in (0..=shading.last_shade())

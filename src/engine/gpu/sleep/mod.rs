@@ -95,7 +95,7 @@ impl Sleeper {
     pub fn wrap(dense: GpuEngine, policy: SleepPolicy, rule: &Rule, budget: &mut Budget) -> Box<dyn Engine> {
         let layout = dense.tiles.layout;
         let bytes = PatchGrid::new(layout, policy.patch_height).bytes();
-        let can_sleep = rule.range() == 1 && Patches::can_run_on(&dense.tiles.gpu);
+        let can_sleep = rule.block().is_some() && Patches::can_run_on(&dense.tiles.gpu);
         if can_sleep && budget.spend_on_board(layout.grid.size, bytes).is_ok() {
             Box::new(Self::new(dense, policy, rule))
         } else {
@@ -143,7 +143,8 @@ impl Sleeper {
     /// Its depth is the length of a round.
     fn kernel(&self) -> Kernel {
         let GpuEngine { tiles, rule, kernel, .. } = &self.dense;
-        let round = length_of_a_round(&tiles.gpu, &tiles.layout, rule).min(self.policy.longest_round);
+        let round =
+            length_of_a_round(&tiles.gpu, &tiles.layout, &CompiledRule::of(rule)).min(self.policy.longest_round);
         Kernel { depth: round, ternary: kernel.ternary, ..Kernel::PLAINEST }
     }
 
@@ -153,6 +154,7 @@ impl Sleeper {
             return Ok(true);
         }
         let GpuEngine { config, tiles, rule, stepper, .. } = &self.dense;
+        let rule = &CompiledRule::of(rule);
         let kernel = self.kernel();
         let make = || {
             let identity = (kernel, Patches::sources(kernel, rule, tiles.layout.grid.edges));
@@ -240,7 +242,7 @@ impl Sleeper {
 /// Six generations catch pulsars too, but a thread needs registers for each.
 fn length_of_a_round(gpu: &Gpu, layout: &Layout, rule: &CompiledRule) -> u32 {
     const DEPTH_WITH_REGISTERS_TO_SPARE: u32 = 4;
-    let halo_life = layout.halo_life(rule);
+    let halo_life = layout.halo_life();
     let has_registers = Kernel::untuned(gpu).suiting(rule, halo_life).depth >= DEPTH_WITH_REGISTERS_TO_SPARE;
     if has_registers && halo_life >= ROUND as u32 { ROUND as u32 } else { halo_life.min(2) }
 }

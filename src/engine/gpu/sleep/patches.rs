@@ -347,7 +347,7 @@ mod tests {
 
     #[test]
     fn every_length_of_round_is_valid_wgsl_for_every_family_of_rule() {
-        for rule in Rule::one_of_each_family(&mut rand::rngs::StdRng::seed_from_u64(1)) {
+        for rule in Rule::one_of_each_circuit(&mut rand::rngs::StdRng::seed_from_u64(1)) {
             for depth in [1, 2, 6] {
                 let kernel = Kernel { depth, ..Kernel::PLAINEST };
                 for source in Patches::sources(kernel, &CompiledRule::of(&rule), Edges::Dead) {

@@ -2,7 +2,7 @@
 
 use super::colours::{self, Legend};
 use super::plot::PopulationPlot;
-use super::rule;
+use super::{rule, states};
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::buttons::Buttons;
 use crate::viewer::common::fields::{Field, Fields};
@@ -17,6 +17,7 @@ use eframe::egui::{self, Button, Slider};
 use teem_core::board::{Edges, Grid, Size};
 use teem_core::error::{Error, Result, quoted};
 use teem_core::numbers::{grouped, parse_count, parse_density};
+use teem_formats::Shelf;
 
 /// The sides of the square boards in the menu of sizes.
 const PRESET_SIDES: [u32; 7] = [64, 256, 1024, 2048, 4096, 16_384, 65_536];
@@ -31,6 +32,9 @@ pub struct Controls<'a> {
     pub settings: &'a LifeSettings,
     pub step_exponent: u32,
     pub density: f64,
+    /// The state that the user draws in.
+    pub ink: u8,
+    pub shelf: &'a Shelf,
     /// Whether the view follows the pattern.
     pub follows: bool,
 }
@@ -45,7 +49,8 @@ impl Controls<'_> {
             intents.extend(stride_slider(ui, self.step_exponent));
             intents.extend(generation_field(ui, fields));
             ui.separator();
-            intents.extend(rule::show(ui, fields, &facts.rule, facts.grid));
+            intents.extend(rule::show(ui, fields, &facts.rule, facts.grid, self.shelf));
+            intents.extend(states::show(ui, &facts.rule, self.settings.palette, self.ink));
             ui.separator();
             intents.extend(size_field(ui, fields, facts.grid));
             intents.extend(edges_buttons(ui, facts.grid));
@@ -68,7 +73,10 @@ impl Controls<'_> {
     /// The legend, or why there are no ages although they are wanted.
     fn explain_colours(&self, ui: &mut egui::Ui) {
         let Some(frame) = &self.status.frame else { return };
-        if let Some(legend) = Legend::of(frame.shading) {
+        let rule = &self.status.facts.rule;
+        if rule.looks().is_some() && !rule.shows_ages() {
+            ui.weak("Each state has its colour, as under Draw with.");
+        } else if let Some(legend) = Legend::of(frame.shading) {
             legend.show(ui, self.settings.palette);
         } else if self.settings.ages && self.status.facts.grid.is_endless() {
             ui.weak(

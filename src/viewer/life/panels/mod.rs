@@ -8,5 +8,6 @@ mod patterns;
 mod plot;
 mod rule;
 pub mod side;
+mod states;
 pub mod status_bar;
 pub mod toolbar;

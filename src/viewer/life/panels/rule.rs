@@ -1,23 +1,32 @@
 //! The rule as text, as presets and as toggles.
 
 use crate::viewer::common::fields::{Field, Fields};
-use crate::viewer::common::widgets::row_label;
+use crate::viewer::common::widgets::{heading, row_label};
 use crate::viewer::life::action::Action;
 use crate::viewer::life::intent::Intent;
 use eframe::egui::{self, Button, Role, WidgetInfo};
 use teem_core::board::{Grid, GridRule, Shape};
 use teem_core::rule::{Counts, NAMED_RULES, Rule};
+use teem_formats::Shelf;
 
 /// The width of a field that shares its row with a menu.
 pub const WIDTH_BESIDE_A_MENU: f32 = 104.0;
 
-pub fn show(ui: &mut egui::Ui, fields: &mut Fields<Action>, rule: &Rule, grid: Grid) -> Vec<Intent> {
+/// Larger than Life rules, which show little unless their soup has the right density.
+const SHOWPIECES: [(&str, f64); 5] =
+    [("Bosco's Rule", 0.5), ("Bugsmovie", 0.5), ("Waffle", 0.5), ("Globe", 0.5), ("ModernArt", 0.5)];
+
+/// Rules that add states to the cells that are there.
+const RULES_TO_DRAW_IN: [&str; 2] = ["LifeHistory", "WireWorld"];
+
+pub fn show(ui: &mut egui::Ui, fields: &mut Fields<Action>, rule: &Rule, grid: Grid, shelf: &Shelf) -> Vec<Intent> {
     // Only the suffix can show a grid that the edges' buttons do not offer.
     let suffix = (grid.shape != Shape::Plain).then_some(grid);
     let shown = GridRule { rule: rule.clone(), grid: suffix }.to_string();
     let field = Field::new(Action::EditRule, shown).width(WIDTH_BESIDE_A_MENU);
     let mut preset = None;
-    let typed = fields.show_with(ui, field, str::parse::<GridRule>, |ui| preset = presets_menu(ui, rule));
+    let parse = |text: &str| shelf.clone().with_table_of(rule).rule_as_typed(text);
+    let typed = fields.show_with(ui, field, parse, |ui| preset = presets_menu(ui, rule));
     let toggled = count_toggles(ui, rule);
 
     let mut intents = Vec::new();
@@ -25,19 +34,35 @@ pub fn show(ui: &mut egui::Ui, fields: &mut Fields<Action>, rule: &Rule, grid: G
         intents.extend(typed.grid.map(Intent::SetGrid));
         intents.push(Intent::SetRule(typed.rule));
     }
-    intents.extend(toggled.or(preset).map(Intent::SetRule));
+    intents.extend(toggled.map(Intent::SetRule).or(preset));
     intents
 }
 
-fn presets_menu(ui: &mut egui::Ui, rule: &Rule) -> Option<Rule> {
+fn presets_menu(ui: &mut egui::Ui, present: &Rule) -> Option<Intent> {
+    const MENU_WIDTH: f32 = 440.0;
     let mut chosen = None;
-    let menu = ui.menu_button("Presets", |ui| {
-        for (name, spelling) in NAMED_RULES {
-            let button = Button::new(name).shortcut_text(spelling).selected(spelling == rule.to_string());
-            if ui.add(button).clicked() {
-                chosen = spelling.parse().ok();
-            }
+    let mut entry = |ui: &mut egui::Ui, name: &str, aside: &str, intent: &dyn Fn(Rule) -> Intent| {
+        let rule: Rule = name.parse().expect("the name is built in");
+        let button = Button::new(name).shortcut_text(aside).selected(rule.to_string() == present.to_string());
+        if ui.add(button).clicked() {
+            chosen = Some(intent(rule));
         }
+    };
+    let menu = ui.menu_button("Presets", |ui| {
+        ui.set_width(MENU_WIDTH);
+        ui.columns_const(|[left, right]| {
+            for (name, spelling) in NAMED_RULES {
+                entry(left, name, spelling, &Intent::SetRule);
+            }
+            heading(right, "Long range, with a new soup");
+            for (name, density) in SHOWPIECES {
+                entry(right, name, "", &|rule| Intent::ShowOff(rule, density));
+            }
+            heading(right, "To draw in");
+            for name in RULES_TO_DRAW_IN {
+                entry(right, name, "", &Intent::SetRule);
+            }
+        });
     });
     menu.response.on_hover_text("Well-known rules");
     chosen
@@ -45,11 +70,12 @@ fn presets_menu(ui: &mut egui::Ui, rule: &Rule) -> Option<Rule> {
 
 /// Returns the rule that a click makes. A rule that depends on more than counts has no toggles.
 fn count_toggles(ui: &mut egui::Ui, rule: &Rule) -> Option<Rule> {
-    let Some(Counts { birth, survival }) = rule.counts() else {
+    let block = rule.block()?;
+    let Some(Counts { birth, survival }) = block.counts() else {
         ui.weak("This rule depends on where the neighbours are, not only on how many.");
         return None;
     };
-    let neighbours = rule.neighbourhood().neighbours();
+    let neighbours = block.neighbourhood.neighbours();
     // A Generations rule cannot have B0.
     let allows_b0 = rule.states() == 2;
     let births = ToggleRow { title: "Birth", effect: "A dead cell comes to life", neighbours, allows_zero: allows_b0 };

@@ -1,10 +1,12 @@
 //! The line of figures along the bottom.
 
+use super::states;
 use crate::viewer::common::widgets::{self, STATUS_GAP};
 use crate::viewer::life::session::{NamedObject, Status};
 use eframe::egui;
 use teem_core::board::{Frame, OLDEST, Shading};
 use teem_core::numbers::grouped;
+use teem_core::rule::Rule;
 
 /// A narrower bar has two rows of two items. In points.
 const NARROWEST_WITH_ONE_ROW: f32 = 540.0;
@@ -21,7 +23,7 @@ pub fn show(ui: &mut egui::Ui, status: &Status, hovered_cell: Option<[i64; 2]>, 
     let population = format!("Population {}", grouped(&status.population));
     let rule = shortened(status.facts.rule.to_string());
     let cell = match (hovered_cell, &status.frame) {
-        (Some(cell), Some(frame)) => describe_cell(cell, frame, object),
+        (Some(cell), Some(frame)) => describe_cell(cell, frame, &status.facts.rule, object),
         _ => String::new(),
     };
     let items = [
@@ -65,12 +67,12 @@ fn describe_activity(status: &Status) -> String {
     }
 }
 
-fn describe_cell([x, y]: [i64; 2], frame: &Frame, object: Option<&NamedObject>) -> String {
+fn describe_cell([x, y]: [i64; 2], frame: &Frame, rule: &Rule, object: Option<&NamedObject>) -> String {
     let mut text = format!("Cell {x}, {y}");
     // Zoomed out, a frame does not tell single cells apart.
     if let Some(state) = frame.state_at(x, y) {
         let [_, shade] = frame.block(x, y);
-        text += &format!(": {}", describe_state(state, shade, frame.shading));
+        text += &format!(": {}", describe_state(rule, state, shade, frame.shading));
     }
     if let Some(object) = object.filter(|object| object.cell == [x, y]) {
         text += &format!(", in {}", object.name);
@@ -78,13 +80,12 @@ fn describe_cell([x, y]: [i64; 2], frame: &Frame, object: Option<&NamedObject>) 
     text
 }
 
-fn describe_state(state: u8, shade: u8, shading: Shading) -> String {
+fn describe_state(rule: &Rule, state: u8, shade: u8, shading: Shading) -> String {
     match (state, shading) {
         (0, _) => "dead".into(),
         (_, Shading::Ages) if shade == OLDEST => format!("age {} or more", OLDEST + 1),
         (_, Shading::Ages) => format!("age {}", shade + 1),
-        (1, _) => "alive".into(),
-        _ => format!("dying, in state {state}"),
+        _ => states::describe(rule, state),
     }
 }
 

@@ -15,14 +15,16 @@ pub enum Change {
 
 impl Change {
     /// A line from one cell to another, with no gaps.
-    pub fn line(from: [i64; 2], to: [i64; 2], alive: bool) -> Self {
+    pub fn line(from: [i64; 2], to: [i64; 2], state: u8) -> Self {
         let dx = to[0] - from[0];
         let dy = to[1] - from[1];
         let steps = dx.abs().max(dy.abs()).max(1);
         // The share `step / steps` of a distance, rounded to the nearest cell.
         let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
-        let cells = (0..=steps).map(|step| (along(dx, step), along(dy, step))).collect();
-        Self::Paint { cells: Arc::new(cells), offset: (from[0], from[1]), alive }
+        let line: Cells = (0..=steps).map(|step| (along(dx, step), along(dy, step))).collect();
+        let mut cells = Cells::default();
+        line.runs().for_each(|run| cells.push_state(run, state.max(1)));
+        Self::Paint { cells: Arc::new(cells), offset: (from[0], from[1]), alive: state > 0 }
     }
 
     pub fn apply(&self, simulation: &mut Simulation) -> Result<()> {

@@ -71,16 +71,17 @@ impl Session {
         Ok(())
     }
 
-    pub fn start_stroke(&mut self, cell: [i64; 2]) -> Result<()> {
-        let alive = self.simulation.cells(Rect::new(cell[0], cell[1], 1, 1))?.bounds().is_none();
-        self.stroke = Some(Stroke { last_cell: cell, alive });
-        self.edit(Change::line(cell, cell, alive))
+    pub fn start_stroke(&mut self, cell: [i64; 2], ink: u8) -> Result<()> {
+        let erases = self.simulation.cells(Rect::new(cell[0], cell[1], 1, 1))?.has_state(ink);
+        let state = if erases { 0 } else { ink };
+        self.stroke = Some(Stroke { last_cell: cell, state });
+        self.edit(Change::line(cell, cell, state))
     }
 
     pub fn extend_stroke(&mut self, cell: [i64; 2]) -> Result<()> {
-        let Some(Stroke { last_cell, alive }) = self.stroke else { return Ok(()) };
-        self.stroke = Some(Stroke { last_cell: cell, alive });
-        self.apply(Change::line(last_cell, cell, alive))
+        let Some(Stroke { last_cell, state }) = self.stroke else { return Ok(()) };
+        self.stroke = Some(Stroke { last_cell: cell, state });
+        self.apply(Change::line(last_cell, cell, state))
     }
 
     pub fn copy(&mut self, rect: Rect, cut: bool) -> Result<()> {

@@ -9,12 +9,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use teem_core::error::Result;
 use teem_core::numbers::counted;
-use teem_formats::{Choices, Pattern};
+use teem_formats::{Choices, Pattern, Shelf};
+use teem_pictures::Colouring;
 
 impl Session {
     /// The window decides where the pattern goes.
-    pub fn read(&self, path: &Path) -> Result<()> {
-        let choices = Choices { rule: None, memory: self.simulation.allowed_memory() };
+    pub fn read(&self, path: &Path, shelf: &Shelf) -> Result<()> {
+        let choices = Choices { memory: self.simulation.allowed_memory(), shelf, ..Choices::default() };
         let pattern = Pattern::open_with(path, choices)?;
         self.shared.announce(Event::Read(pattern.into()));
         Ok(())
@@ -72,8 +73,9 @@ impl Session {
             return Ok(());
         }
         let board = self.simulation.facts().grid.bounds();
+        let colouring = Colouring::new(scene.palette, self.simulation.rule());
         let frame = self.simulation.live_frame(recording.view(scene, board), Default::default())?.wait()?;
-        let added = recording.add(&frame, scene, board, present);
+        let added = recording.add(&frame, scene, board, colouring, present);
         if added.is_err() {
             self.recording = None;
         }

@@ -11,7 +11,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use teem_core::board::{Frame, Rect, View};
 use teem_engines::sleep::Awake;
-use teem_formats::Pattern;
+use teem_formats::{Pattern, Shelf};
 use teem_pictures::{Camera, Palette};
 
 /// The longest step is 2 to this power generations.
@@ -39,8 +39,8 @@ pub enum Command {
     /// Replaces the whole board.
     Begin(Box<Snapshot>),
     Edit(Change),
-    /// Toggles a cell. The rest of the stroke sets cells to the same state.
-    StartStroke([i64; 2]),
+    /// Puts a cell in a state, or empties it if it is in that state. The rest of the stroke does the same to others.
+    StartStroke([i64; 2], u8),
     ExtendStroke([i64; 2]),
     Undo,
     Redo,
@@ -48,7 +48,7 @@ pub enum Command {
         rect: Rect,
         cut: bool,
     },
-    Read(PathBuf),
+    Read(PathBuf, Shelf),
     Save(PathBuf),
     /// Saves even a board whose GPU has failed.
     Rescue(PathBuf, Sender<teem_core::error::Result<()>>),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use teem_core::board::{Frame, Rect, View};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::{check_writable, write_file};
-use teem_pictures::{Camera, Film, ImageSize, Shot, USUAL_FPS};
+use teem_pictures::{Camera, Colouring, Film, ImageSize, Shot, USUAL_FPS};
 
 pub struct Recording {
     pub path: PathBuf,
@@ -43,10 +43,17 @@ impl Recording {
         self.camera(scene).view(board, 0.0)
     }
 
-    pub fn add(&mut self, frame: &Frame, scene: Scene, board: Rect, moment: &Moment) -> Result<()> {
+    pub fn add(
+        &mut self,
+        frame: &Frame,
+        scene: Scene,
+        board: Rect,
+        colouring: Colouring,
+        moment: &Moment,
+    ) -> Result<()> {
         self.frames += 1;
         self.latest = Some(moment.clone());
-        let shot = Shot::of_frame(frame, self.camera(scene), board, scene.palette);
+        let shot = Shot::of_frame(frame, self.camera(scene), board, colouring);
         self.film.add(shot).map_err(|cause| Error::file("write", &self.path, cause))
     }
 

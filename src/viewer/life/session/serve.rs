@@ -138,10 +138,10 @@ impl Session {
             Command::UseCpu => self.replay_on_cpu()?,
             Command::Begin(start) => self.begin(*start)?,
             Command::Edit(change) => self.edit(change)?,
-            Command::StartStroke(cell) => self.start_stroke(cell)?,
+            Command::StartStroke(cell, ink) => self.start_stroke(cell, ink)?,
             Command::ExtendStroke(cell) => self.extend_stroke(cell)?,
             Command::Copy { rect, cut } => self.copy(rect, cut)?,
-            Command::Read(path) => self.read(&path)?,
+            Command::Read(path, shelf) => self.read(&path, &shelf)?,
             Command::Save(path) => self.save(path)?,
             Command::Rescue(path, answer) => {
                 // If nobody waits for the answer, the process is ending anyway.

@@ -42,7 +42,7 @@ pub struct Session {
 pub struct Stroke {
     pub last_cell: [i64; 2],
     /// The state that it sets.
-    pub alive: bool,
+    pub state: u8,
 }
 
 /// It is kept because describing the hardware is too slow to do for every frame.

@@ -48,12 +48,12 @@ impl Session {
 #[test]
 fn a_stroke_draws_without_gaps_or_erases_and_is_one_undo() {
     let (mut session, _link) = session(soup(0.0));
-    session.must(Command::StartStroke([0, 0]));
+    session.must(Command::StartStroke([0, 0], 1));
     session.must(Command::ExtendStroke([4, 2]));
     session.must(Command::ExtendStroke([4, 3]));
     let line = [(0, 0), (1, 1), (2, 1), (3, 2), (4, 2), (4, 3)];
     assert_eq!(session.live_cells(), line);
-    session.must(Command::StartStroke([1, 1]));
+    session.must(Command::StartStroke([1, 1], 1));
     session.must(Command::ExtendStroke([500, 1]));
     assert_eq!(session.live_cells(), [(0, 0), (3, 2), (4, 2), (4, 3)]);
     session.must(Command::Undo);
@@ -80,7 +80,7 @@ fn undo_and_redo_return_to_every_board() {
             2 => Command::Edit(Change::Rule(["B36/S23", "B3/S234"][x as usize % 2].parse().unwrap())),
             3 => Command::Edit(Change::Grid(grid)),
             4 => Command::GoTo(session.simulation.generation() + 100u8),
-            _ => Command::StartStroke([x, y]),
+            _ => Command::StartStroke([x, y], 1),
         });
         session.until_keyframe = Duration::ZERO;
     }
@@ -117,7 +117,7 @@ fn stepping_back_restores_cells_and_ages() {
 #[test]
 fn reset_keeps_the_first_drawing_and_the_chosen_rule() {
     let (mut session, _link) = session(soup(0.0));
-    session.must(Command::Edit(Change::line([0, 0], [4, 0], true)));
+    session.must(Command::Edit(Change::line([0, 0], [4, 0], 1)));
     let drawing = session.live_cells();
     session.must(Command::GoTo(9u8.into()));
     session.must(Command::Edit(Change::Rule("B2/S".parse().unwrap())));
@@ -182,7 +182,7 @@ fn the_end_of_a_run_is_announced_exactly_whatever_the_step() {
         }
         session.publish(false).unwrap();
         assert_eq!(link.status().outcome, Some(expected));
-        session.must(Command::StartStroke([9, 9]));
+        session.must(Command::StartStroke([9, 9], 1));
         session.publish(false).unwrap();
         assert!(link.status().outcome.is_none() && link.status().has_unsaved_drawing);
     }

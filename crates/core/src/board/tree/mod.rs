@@ -76,25 +76,37 @@ impl Tree {
         check_room("a copy of the pattern", 2 * copies * self.store.bytes_under(self.root))
     }
 
-    /// Empties every cell that is in a higher state.
-    pub fn keep_only_state_one(&mut self) {
-        fn live(store: &mut Store, id: Id, level: u32, known: &mut HashMap<Id, Id>) -> Id {
+    /// The cells that are in state 1.
+    pub fn state_one(&self) -> Self {
+        self.with_two_states(usize::MAX)
+    }
+
+    /// The cells that are in odd states, each put in state 1.
+    pub fn odd_states(&self) -> Self {
+        self.with_two_states(1)
+    }
+
+    /// Keeps the cells that are clear in so many `upper` planes.
+    fn with_two_states(&self, upper: usize) -> Self {
+        fn copy(from: &Store, to: &mut Store, id: Id, level: u32, upper: usize, known: &mut HashMap<Id, Id>) -> Id {
             if let Some(&known) = known.get(&id) {
                 return known;
             }
             let kept = if level == LEAF_LEVEL {
-                let mut leaf = *store.leaf(id);
-                for upper in store.planes(store.deeper(id)) {
-                    leaf.iter_mut().zip(upper).for_each(|(row, upper)| *row &= !upper);
+                let mut leaf = *from.leaf(id);
+                for plane in from.planes(from.deeper(id)).take(upper) {
+                    leaf.iter_mut().zip(plane).for_each(|(row, plane)| *row &= !plane);
                 }
-                store.add_leaf(&leaf, EMPTY)
+                to.add_leaf(&leaf, EMPTY)
             } else {
-                let children = store.children(id).map(|child| live(store, child, level - 1, known));
-                store.join(children)
+                let children = from.children(id).map(|child| copy(from, to, child, level - 1, upper, known));
+                to.join(children)
             };
             *known.entry(id).or_insert(kept)
         }
-        self.root = live(&mut self.store, self.root, self.level, &mut HashMap::from([(EMPTY, EMPTY)]));
+        let mut store = Store::default();
+        let root = copy(&self.store, &mut store, self.root, self.level, upper, &mut HashMap::from([(EMPTY, EMPTY)]));
+        Self { store, root, level: self.level }
     }
 
     /// Surrounds the root with empty space.

@@ -120,10 +120,14 @@ impl Store {
 
     /// The highest state in any leaf.
     pub fn highest_state(&self) -> u8 {
+        self.states().fold(1, u8::max)
+    }
+
+    /// Those of the cells of every leaf that has a state above 1.
+    pub fn states(&self) -> impl Iterator<Item = u8> {
         let is_plane: std::collections::HashSet<_> = self.deeper.iter().collect();
-        let leaves = (0..self.deeper.len()).map(|index| LEAF | index as Id).filter(|id| !is_plane.contains(id));
-        let highest = |id: Id| (0..32 * 32).map(move |cell| self.state_in(id, cell % 32, cell / 32));
-        leaves.flat_map(highest).fold(1, u8::max)
+        let leaves = (0..self.deeper.len()).map(|index| LEAF | index as Id).filter(move |id| !is_plane.contains(id));
+        leaves.flat_map(move |id| (0..32 * 32).map(move |cell| self.state_in(id, cell % 32, cell / 32)))
     }
 
     pub fn state_in(&self, leaf: Id, x: usize, y: usize) -> u8 {

@@ -30,13 +30,14 @@ impl Tree {
 
     /// Moves the cells so that their bounds begin at the origin, and returns where they began.
     pub fn move_to_origin(&mut self) -> (BigInt, BigInt) {
-        self.move_to_origin_along([true; 2])
+        self.move_near_origin([true; 2], false)
     }
 
-    /// The same, along only some axes.
-    pub fn move_to_origin_along(&mut self, axes: [bool; 2]) -> (BigInt, BigInt) {
+    /// The same, along only some axes. If it `keeps_parity`, the move is an even number of steps, and may go one too far.
+    pub fn move_near_origin(&mut self, axes: [bool; 2], keeps_parity: bool) -> (BigInt, BigInt) {
         let [x, y, ..] = self.extent().unwrap_or_default().0;
         let (x, y) = (x * u8::from(axes[0]), y * u8::from(axes[1]));
+        let x = &x + u8::from(keeps_parity && (&x + &y).bit(0));
         self.translate(&-&x, &-&y);
         (x, y)
     }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rule::gates::add_three;
-use crate::rule::{CompiledRule, Counts, Neighbourhood, RowPair, Rule, Table, Transition};
+use crate::rule::{CompiledRule, Counts, Neighbourhood, RowPair, Rule, Table};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use std::sync::LazyLock;
@@ -116,7 +116,7 @@ fn well_known_rules_have_small_circuits() {
     let rules = [("B36/S23", 20), ("B2/S34H", 25), ("B3/S2-i34q", 46), ("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e", 85)];
     for (rule, most_gates) in rules {
         let rule: Rule = rule.parse().unwrap();
-        let Transition::Block(block) = rule.transition();
+        let block = rule.block().unwrap();
         let gates = check(&block.table, false, Effort::Thorough);
         assert!(gates <= most_gates, "{rule} takes {gates}");
     }

@@ -29,16 +29,37 @@ const LETTERS: [&[(char, usize)]; 5] = [
     ],
 ];
 
-fn letters(count: u32) -> impl Iterator<Item = (char, usize)> + Clone {
-    let flipped = if count > 4 { Neighbourhood::Moore.mask() } else { 0 };
-    LETTERS[count.min(8 - count) as usize].iter().map(move |&(letter, cells)| (letter, cells ^ flipped))
+/// The same for 2 and 3 of the six neighbours on a hexagonal grid.
+#[rustfmt::skip]
+const HEXAGONAL_LETTERS: [&[(char, usize)]; 4] = [
+    &[],
+    &[],
+    &[('o', N | E), ('m', N | SE), ('p', N | S)],
+    &[('o', N | E | SE), ('m', N | E | S), ('p', N | SE | W)],
+];
+
+fn letters(count: u32, neighbourhood: Neighbourhood) -> impl Iterator<Item = (char, usize)> + Clone {
+    let others = neighbourhood.neighbours() - count;
+    let flipped = if count > others { neighbourhood.mask() } else { 0 };
+    let letters = match neighbourhood {
+        Neighbourhood::Moore => LETTERS[count.min(others) as usize],
+        Neighbourhood::Hexagonal => HEXAGONAL_LETTERS[count.min(others) as usize],
+        Neighbourhood::VonNeumann => &[],
+    };
+    letters.iter().map(move |&(letter, cells)| (letter, cells ^ flipped))
 }
 
-fn turns_and_reflections(cells: usize) -> impl Iterator<Item = usize> {
-    const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
-    (0..8).map(move |symmetry| {
-        let moved = |place: usize| CLOCKWISE[(2 * symmetry + if symmetry < 4 { place } else { 8 - place }) % 8];
-        (0..8).filter(|&place| cells & CLOCKWISE[place] != 0).map(moved).sum()
+fn turns_and_reflections(cells: usize, neighbourhood: Neighbourhood) -> impl Iterator<Item = usize> {
+    // The neighbours in clockwise order, and the places that one turn moves them by.
+    let (ring, step): (&[usize], usize) = match neighbourhood {
+        Neighbourhood::Hexagonal => (&[N, E, SE, S, W, NW], 1),
+        _ => (&[N, NE, E, SE, S, SW, W, NW], 2),
+    };
+    let length = ring.len();
+    let symmetries = (0..length).step_by(step).flat_map(|turn| [(turn, false), (turn, true)]);
+    symmetries.map(move |(turn, reflects)| {
+        let moved = |place: usize| ring[(turn + if reflects { length - place } else { place }) % length];
+        (0..length).filter(|&place| cells & ring[place] != 0).map(moved).sum()
     })
 }
 
@@ -52,18 +73,15 @@ pub(super) fn parse(mut text: &str, neighbourhood: Neighbourhood) -> Result<Tabl
         if count > most {
             return Err(format!("counts {count} neighbours, but a cell has {most}: use the digits 0 to {most}"));
         }
-        if neighbourhood != Neighbourhood::Moore && !narrowing.is_empty() {
-            return Err("has letters after a count, which teem runs only with all eight neighbours".into());
-        }
         let named = narrowing.strip_prefix('-').unwrap_or(narrowing);
         let mut arrangements = Vec::new();
         for letter in named.chars() {
-            let Some((_, cells)) = letters(count).find(|&(known, _)| known == letter) else {
-                let known: String = letters(count).map(|(letter, _)| letter).collect();
+            let Some((_, cells)) = letters(count, neighbourhood).find(|&(known, _)| known == letter) else {
+                let known: String = letters(count, neighbourhood).map(|(letter, _)| letter).collect();
                 let advice = if known.is_empty() { "no letters".into() } else { format!("only the letters {known}") };
-                return Err(format!("has {count}{letter}, but in Hensel's notation {count} takes {advice}"));
+                return Err(format!("has {count}{letter}, but with this neighbourhood {count} takes {advice}"));
             };
-            arrangements.extend(turns_and_reflections(cells));
+            arrangements.extend(turns_and_reflections(cells, neighbourhood));
         }
         let excludes = named.is_empty() || narrowing.starts_with('-');
         for cells in (0..=Table::FULL).filter(|cells| cells.count_ones() == count) {
@@ -76,16 +94,18 @@ pub(super) fn parse(mut text: &str, neighbourhood: Neighbourhood) -> Result<Tabl
 
 /// The shortest condition for the cells that `lives` accepts.
 pub(super) fn print(lives: impl Fn(usize) -> bool, neighbourhood: Neighbourhood) -> String {
+    // On a tie, Golly lists the letters, and LifeViewer those that a hexagonal rule leaves out.
+    let minus_sign = usize::from(neighbourhood == Neighbourhood::Moore);
     let of_count = |count: u32| {
         let among = |wanted: bool| -> String {
-            let narrowed = letters(count).filter(|_| neighbourhood == Neighbourhood::Moore);
-            narrowed.filter(|&(_, cells)| lives(cells) == wanted).map(|(letter, _)| letter).collect()
+            let chosen = letters(count, neighbourhood).filter(|&(_, cells)| lives(cells) == wanted);
+            chosen.map(|(letter, _)| letter).collect()
         };
         let is_plain = |&cells: &usize| cells & !neighbourhood.mask() == 0 && cells.count_ones() == count;
         match (among(true), among(false)) {
             _ if !(0..=Table::FULL).filter(is_plain).any(&lives) => String::new(),
             (_, others) if others.is_empty() => count.to_string(),
-            (chosen, others) if chosen.len() <= others.len() + 1 => format!("{count}{chosen}"),
+            (chosen, others) if chosen.len() <= others.len() + minus_sign => format!("{count}{chosen}"),
             (_, others) => format!("{count}-{others}"),
         }
     };
@@ -95,12 +115,14 @@ pub(super) fn print(lives: impl Fn(usize) -> bool, neighbourhood: Neighbourhood)
 #[cfg(test)]
 #[test]
 fn the_letters_name_every_arrangement_once() {
-    for count in 1..8 {
-        let classes =
-            letters(count).map(|(_, cells)| turns_and_reflections(cells).collect::<std::collections::BTreeSet<_>>());
-        let mut named: Vec<_> = classes.flatten().collect();
-        named.sort_unstable();
-        let all = (0..=Table::FULL).filter(|cells| cells & Table::CENTRE == 0 && cells.count_ones() == count);
-        assert_eq!(named, all.collect::<Vec<_>>());
+    for (neighbourhood, counts) in [(Neighbourhood::Moore, 1..8), (Neighbourhood::Hexagonal, 2..5)] {
+        for count in counts {
+            let class = |(_, cells)| std::collections::BTreeSet::from_iter(turns_and_reflections(cells, neighbourhood));
+            let mut named: Vec<_> = letters(count, neighbourhood).flat_map(class).collect();
+            named.sort_unstable();
+            let all =
+                (0..=Table::FULL).filter(|cells| cells & !neighbourhood.mask() == 0 && cells.count_ones() == count);
+            assert_eq!(named, all.collect::<Vec<_>>());
+        }
     }
 }

@@ -19,7 +19,7 @@ impl Family for Isotropic {
 
     fn samples(_: &mut StdRng) -> Vec<Self> {
         let sample = |text| Self::parse(text).and_then(Result::ok).expect("the samples are well formed");
-        vec![sample("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"), sample("2-a3/2e3-k/4")]
+        vec![sample("B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"), sample("2-a3/2e3-k/4"), sample("B2o3m/S2-p34mH")]
     }
 
     fn range(&self) -> u32 {

@@ -3,16 +3,24 @@
 mod birth_survival;
 mod hensel;
 mod isotropic;
+mod larger;
 mod life_like;
 mod map;
+mod marked;
+mod tabled;
+mod wolfram;
 
 pub(super) use life_like::LifeLike;
+pub(super) use marked::Marked;
+pub(super) use tabled::Tabled;
 
-use super::Transition;
+use super::{Looks, Transition};
 use isotropic::Isotropic;
+use larger::Larger;
 use map::Map;
 use rand::rngs::StdRng;
 use std::fmt::Display;
+use wolfram::Wolfram;
 
 /// A rule of some family. It displays as Golly spells it.
 pub(super) trait Family: Display {
@@ -33,6 +41,16 @@ pub(super) trait Family: Display {
     fn states(&self) -> u16;
 
     fn transition(&self) -> Transition<'_>;
+
+    /// Whether empty space is alive at odd generations, and dead at even ones.
+    fn alternates(&self) -> bool {
+        matches!(self.transition(), Transition::Block(block) if block.alternates())
+    }
+
+    /// If its states are more than steps of decay.
+    fn looks(&self) -> Option<&Looks> {
+        None
+    }
 }
 
 macro_rules! families {
@@ -66,4 +84,5 @@ macro_rules! families {
     };
 }
 
-families!(Map, LifeLike, Isotropic);
+// The notation of the last two is the loosest, and would take some of the others' spellings for mistakes.
+families!(Marked, Map, Larger, Wolfram, Tabled, LifeLike, Isotropic);

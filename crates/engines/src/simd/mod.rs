@@ -1,9 +1,13 @@
 //! The instruction sets that the CPU and HashLife engines run on.
 
+mod arithmetic;
+
+pub use arithmetic::{Arithmetic, Number, gather, spread};
+
 use teem_core::rule::gates::{Gates, Sum, add_three};
 
 /// Gates on vectors of independent 64-bit lanes.
-pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Send + Sync + 'static {
+pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Arithmetic + Send + Sync + 'static {
     const LEVEL: SimdLevel;
     const LANES: usize = size_of::<Self::Word>() / 8;
 

@@ -1,0 +1,49 @@
+//! Warnings about text that a reader has passed over, and that may have held cells or a rule.
+
+use super::detect::{Kind, Line};
+use super::lines::after;
+use super::matrix::cells_in_a_row;
+use super::rle::begins_a_header;
+use teem_core::error::quoted;
+use teem_core::rule::Rule;
+
+/// Each completes a sentence that begins with the file. `title_lines` were skipped unread.
+pub(super) fn warnings(lines: &[Line<'_>], kind: Kind, title_lines: u64, runs_as_life: bool) -> Vec<String> {
+    const MOST_LINES: usize = 2000;
+    let mut warnings = Vec::new();
+    let mut mentioned = lines.iter().take(MOST_LINES).filter(|_| runs_as_life).filter_map(|line| rule_in(line.whole));
+    if let Some(rule) =
+        mentioned.next().filter(|rule| *rule != Rule::LIFE && mentioned.all(|other| other != Rule::LIFE))
+    {
+        warnings.push(format!("speaks of the rule {rule}, but not where its format keeps one, so it runs as Life"));
+    }
+    let is_a_lost_row = |line: &&Line<'_>| match line.text.strip_prefix('#') {
+        _ if line.index < title_lines => line.text.len() > 1 && line.text.chars().all(|c| ".Xx*Oo01 ".contains(c)),
+        Some(rest) => {
+            !matches!(kind, Kind::Picture(_)) && rest.contains('.') && rest.chars().all(|c| ".#O* ".contains(c))
+        }
+        None => false,
+    };
+    if let Some(line) = lines.iter().find(is_a_lost_row) {
+        warnings.push(format!("has {} on line {}, which was not read as cells", quoted(line.text), line.index + 1));
+    }
+    if let Some(second) = lines.iter().filter(|line| matches!(kind, Kind::Rle(_)) && begins_a_header(line.text)).nth(1)
+    {
+        warnings.push(format!("has another pattern on line {}, and only the first was read", second.index + 1));
+    }
+    if kind == Kind::Life106 && lines.iter().all(|line| cells_in_a_row(line.text).is_some()) {
+        warnings.push("was read as the positions of cells, but may be rows of 0 and 1: put commas in those".into());
+    }
+    warnings
+}
+
+/// The rule that a line is, or that follows `rule =`, `rule:` or `#R` in it.
+fn rule_in(line: &str) -> Option<Rule> {
+    let remark = line.trim_start_matches(['#', '!']);
+    let remark = remark.strip_prefix(['C', 'c', 'D']).filter(|_| line.starts_with('#')).unwrap_or(remark).trim();
+    let mut starts = line.match_indices(['r', 'R']).filter_map(|(start, _)| after("rule", &line[start..]));
+    let labelled = starts.find_map(|rest| rest.trim_start().strip_prefix([':', '='])).or(after("#R ", line));
+    let text = labelled.or(Some(remark).filter(|text| text.starts_with(['B', 'b']) && text.contains('/')))?;
+    let name = text.split(':').next()?.trim();
+    name.parse().ok().or_else(|| name.split_whitespace().next()?.trim_end_matches([',', '.']).parse().ok())
+}

@@ -1,0 +1,72 @@
+//! The options that bear on reading patterns and rules.
+
+use std::path::{Path, PathBuf};
+use teem_core::board::GridRule;
+use teem_core::error::{Error, Result};
+use teem_formats::{Choices, Pattern, Shelf, Tone, is_apgcode};
+
+#[derive(Clone, clap::Args)]
+pub(super) struct RuleFolders {
+    /// A folder of .rule files; can be repeated [also searched: the pattern's folder, your own and Golly's]
+    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    rules: Vec<PathBuf>,
+}
+
+fn parse_folder(text: &str) -> Result<PathBuf> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| Error::invalid("there is no such folder"))
+}
+
+impl RuleFolders {
+    pub fn shelf(&self) -> Shelf {
+        Shelf::with_folders(self.rules.clone())
+    }
+
+    /// What `--rule` says.
+    pub fn rule(&self, text: &str) -> Result<GridRule> {
+        rule_on(&self.shelf(), text)
+    }
+}
+
+fn rule_on(shelf: &Shelf, text: &str) -> Result<GridRule> {
+    shelf.rule_as_typed(text).map_err(|error| error.in_context("--rule"))
+}
+
+#[derive(Clone, clap::Args)]
+pub(super) struct ReadingOptions {
+    #[command(flatten)]
+    pub folders: RuleFolders,
+    /// Which pixels of a PNG are live cells [default: the fewer]
+    #[arg(long, ignore_case = true)]
+    live: Option<Tone>,
+}
+
+impl ReadingOptions {
+    /// What `--rule` says, which may name a table beside the pattern.
+    pub fn rule(&self, text: Option<&str>, pattern: Option<&Path>) -> Result<Option<GridRule>> {
+        let shelf = self.folders.shelf();
+        let shelf = pattern.filter(|path| path.is_file()).map_or(shelf.clone(), |path| shelf.beside(path));
+        text.map(|text| rule_on(&shelf, text)).transpose()
+    }
+
+    /// A file wins over a built-in pattern or an apgcode of the same name.
+    pub fn pattern(&self, name: &Path, rule: Option<&GridRule>, memory: Option<u64>) -> Result<Pattern> {
+        let shelf = &self.folders.shelf();
+        let choices = Choices { rule: rule.map(|named| &named.rule), memory, shelf, live: self.live };
+        if name == "-" {
+            return Pattern::read(std::io::stdin().lock(), Path::new("standard input"), choices);
+        }
+        if let Some(pattern) = name.to_str().filter(|_| !name.is_file()).and_then(Pattern::builtin) {
+            return Ok(pattern);
+        }
+        if let Some(code) = name.to_str().filter(|text| !name.is_file() && is_apgcode(text)) {
+            return Pattern::read(code.as_bytes(), Path::new("the argument"), choices);
+        }
+        if name.try_exists().is_ok_and(|exists| !exists) {
+            let name = name.display();
+            return Err(Error::pattern(format!(
+                "there is no file or built-in pattern named {name}: check the path, or see `teem patterns`"
+            )));
+        }
+        Pattern::open_with(name, choices)
+    }
+}
