@@ -61,6 +61,15 @@ impl BoardOptions {
         self.pattern.clone().filter(|name| name.is_file())
     }
 
+    /// The window can open on a folder in place of a pattern.
+    #[cfg(feature = "viewer")]
+    pub fn without_a_folder(mut self) -> (Self, Option<PathBuf>) {
+        let folder = self
+            .pattern
+            .take_if(|path| path.is_dir() && path.to_str().and_then(teem_formats::Pattern::builtin).is_none());
+        (self, folder)
+    }
+
     /// Reads the pattern, if there is one.
     pub fn into_setup(self) -> Result<Setup> {
         let Self { pattern, size, edges, rule, density, seed, reading, resources } = self;

@@ -2,6 +2,9 @@
 
 use super::reading::ReadingOptions;
 use super::report::Report;
+use crate::engine::choice::Resources;
+use crate::simulation::Setup;
+use crate::studies::identity::identify;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use teem_core::board::GridRule;
@@ -20,6 +23,9 @@ pub(super) struct Options {
     rule: Option<String>,
     #[command(flatten)]
     reading: ReadingOptions,
+    /// Run it to see whether it is a still life, an oscillator or a spaceship, and measure that
+    #[arg(long)]
+    identify: bool,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -33,6 +39,12 @@ pub(super) fn run(options: &Options) -> Result<ExitCode> {
         pattern.rule = GridRule { rule: pattern.suited(&rule)?, grid: grid.or(pattern.rule.grid) };
     }
     let report = Report::default().with("name", pattern.name(), pattern.name().map(String::from));
-    report.with_summary(&pattern.summary()?).print(options.json)?;
+    let mut report = report.with_summary(&pattern.summary()?);
+    if options.identify {
+        let cells = Setup { pattern: Some(pattern), ..Setup::default() }.without_marks()?.snapshot()?;
+        let resources = Resources { memory: options.memory, ..Resources::default() };
+        report = report.with_identity(&identify(&cells, &resources, &|| true)?.expect("nothing stops it"));
+    }
+    report.print(options.json)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -5,7 +5,7 @@ use crate::studies::run::Target;
 use std::path::{Path, PathBuf};
 use teem_core::board::Rect;
 use teem_core::error::{Error, Result, quoted};
-use teem_pictures::{HIGHEST_FPS, ImageSize, Palette, USUAL_FPS};
+use teem_pictures::{HIGHEST_FPS, ImageSize, Labels, Palette, USUAL_FPS};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -25,6 +25,12 @@ pub(super) struct OutputOptions {
     /// The colours of a picture or film
     #[arg(long, default_value = "spectrum", ignore_case = true)]
     palette: Palette,
+    /// Write the generation on a picture or film
+    #[arg(long)]
+    counter: bool,
+    /// Draw a key to the colours on a picture or film
+    #[arg(long)]
+    key: bool,
     /// A film's frames a second
     #[arg(long, value_name = "N", default_value_t = USUAL_FPS, value_parser = clap::value_parser!(u8).range(1..=i64::from(HIGHEST_FPS)))]
     pub fps: u8,
@@ -59,7 +65,8 @@ impl OutputOptions {
     }
 
     pub fn framing(&self) -> Framing {
-        Framing { size: self.image_size, palette: self.palette, region: self.region }
+        let labels = Labels { counter: self.counter, key: self.key };
+        Framing { size: self.image_size, palette: self.palette, region: self.region, labels }
     }
 
     fn target(&self, path: &Path) -> Result<Target> {

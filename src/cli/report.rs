@@ -4,6 +4,7 @@ use super::say;
 use crate::simulation::Simulation;
 use crate::studies::Outcome;
 use crate::studies::census::Census;
+use crate::studies::identity::Identity;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Map, Value, json};
@@ -73,6 +74,25 @@ impl Report {
             text += ". It may have begun earlier: the checkpoint cannot tell";
         }
         self.with("outcome", object, Some(text))
+    }
+
+    pub fn with_identity(self, identity: &Identity) -> Self {
+        let cycle = identity.cycle();
+        let object = json!({
+            "kind": identity.kind(),
+            "period": cycle.map(|cycle| cycle.period),
+            "displacement": cycle.map(|cycle| cycle.displacement),
+            "speed": cycle.and_then(|cycle| cycle.speed()),
+            "heat": cycle.map(|cycle| cycle.heat),
+            "volatility": cycle.and_then(|cycle| cycle.volatility),
+            "populations": cycle.map(|cycle| cycle.populations),
+            "bounding_box": cycle.map(|cycle| cycle.bounding_box),
+            "apgcode": cycle.and_then(|cycle| cycle.apgcode.as_ref()),
+            "name": cycle.and_then(|cycle| cycle.name),
+        });
+        let mut report = self.with("identity", object, Some(identity.kind().into()));
+        report.lines.extend(identity.details().into_iter().map(|(name, text)| format!("{name:<11} {text}")));
+        report
     }
 
     /// `None` is a census that was interrupted, or failed.

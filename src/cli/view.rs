@@ -6,7 +6,9 @@ use teem_core::error::Result;
 
 #[cfg(feature = "viewer")]
 pub(super) fn run(board: BoardOptions) -> Result<ExitCode> {
-    crate::viewer::open(board.into_setup()?).map(|()| ExitCode::SUCCESS)
+    let (board, folder) = board.without_a_folder();
+    let file = board.pattern_file();
+    crate::viewer::open(board.into_setup()?, folder.or(file)).map(|()| ExitCode::SUCCESS)
 }
 
 #[cfg(feature = "viewer")]

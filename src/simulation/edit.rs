@@ -82,6 +82,7 @@ impl Simulation {
             self.world.set_rule(&snapshot.facts.rule)?;
         }
         self.facts = snapshot.facts.clone();
+        self.ages_begin = self.facts.generation.clone();
         self.repeats.forget();
         self.world.load(&snapshot.content)
     }

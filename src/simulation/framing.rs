@@ -1,9 +1,9 @@
 //! How a board goes into a picture, a film or an array.
 
-use super::{FileKind, Simulation};
+use super::{Facts, FileKind, Simulation};
 use teem_core::board::{Frame, Grid, Rect, Shading};
 use teem_core::error::{Error, Remedy, Result, Setting};
-use teem_pictures::{Camera, Colouring, ImageSize, Palette, Shot};
+use teem_pictures::{Camera, Colouring, ImageSize, Labels, Palette, Shot};
 
 /// The most cells in an array from an endless board, where a few gliders can span any area.
 pub(super) const MOST_ARRAY_CELLS: u64 = 1 << 32;
@@ -14,6 +14,7 @@ pub(crate) struct Framing {
     pub palette: Palette,
     /// `None` is the whole board, or on an endless one the whole pattern.
     pub region: Option<Rect>,
+    pub labels: Labels,
 }
 
 impl Framing {
@@ -43,10 +44,16 @@ impl Framing {
 }
 
 impl Simulation {
-    pub fn picture(&mut self, Framing { size, palette, region }: Framing) -> Result<Shot<'_>> {
+    pub fn picture(&mut self, framing: Framing) -> Result<Shot<'_>> {
+        let Facts { rule, generation, .. } = self.facts.clone();
+        Ok(self.unlabelled_picture(framing)?.labelled(framing.labels, &rule, &generation))
+    }
+
+    fn unlabelled_picture(&mut self, Framing { size, palette, region, .. }: Framing) -> Result<Shot<'_>> {
+        let colouring = Colouring::new(palette, self.rule());
         let camera_for = |shown: Rect| Camera::fitting(shown, size.unwrap_or(ImageSize::suiting(shown)).screen());
         if let Some(region) = region {
-            return self.shot(camera_for(region), region, palette);
+            return self.shot(camera_for(region), region, colouring);
         }
         let with_margin = |cells: Rect| cells.grown(2 + cells.width().max(cells.height()) / 50);
         let grid = self.facts.grid;
@@ -55,18 +62,17 @@ impl Simulation {
         if let Some(shown) =
             cells.map(|cells| grid.across(with_margin(cells))).filter(|&shown| Rect::PLANE.encloses(shown))
         {
-            return self.shot(camera_for(shown), grid.bounds(), palette);
+            return self.shot(camera_for(shown), grid.bounds(), colouring);
         }
         let mut tree = self.board().to_tree()?;
         tree.check_room_for_copies(1)?;
         let camera = camera_for(with_margin(tree.bring_into_view()));
         let source = move |view| Ok(Frame::new(view, &tree.tallies(view), Shading::None));
-        Shot::in_bands(source, camera, grid.bounds(), Colouring::new(palette, self.rule()))
+        Shot::in_bands(source, camera, grid.bounds(), colouring)
     }
 
     /// What `camera` sees of the part of the board that is `shown`.
-    pub fn shot(&mut self, camera: Camera, shown: Rect, palette: Palette) -> Result<Shot<'_>> {
-        let colouring = Colouring::new(palette, self.rule());
+    pub fn shot(&mut self, camera: Camera, shown: Rect, colouring: Colouring) -> Result<Shot<'_>> {
         Shot::in_bands(|view| self.frame(view), camera, shown, colouring)
     }
 }

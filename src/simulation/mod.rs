@@ -35,6 +35,8 @@ pub(crate) struct Simulation {
     /// The most that ages may take, if they are wanted.
     age_allowance: Option<u64>,
     keeps_ages: bool,
+    /// The generation at which every cell was taken for newborn.
+    ages_begin: BigUint,
     stepping_time: Duration,
     /// Whether steps leave ages out although they are kept. The plane knows when its ages are exact again.
     pub(crate) skips_ages: bool,
@@ -60,6 +62,7 @@ impl Simulation {
             facts: start.facts.clone(),
             age_allowance: None,
             keeps_ages: false,
+            ages_begin: BigUint::ZERO,
             stepping_time: Duration::ZERO,
             skips_ages: false,
             repeats: Repeats::default(),
@@ -195,6 +198,9 @@ impl Simulation {
     /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether they do.
     pub fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool> {
         self.age_allowance = allowance;
+        if !self.keeps_ages {
+            self.ages_begin = self.facts.generation.clone();
+        }
         self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.facts.rule.shows_ages()))?;
         Ok(self.keeps_ages)
     }
@@ -211,6 +217,12 @@ impl Simulation {
 
     pub fn allowed_memory(&self) -> Option<u64> {
         self.resources.memory
+    }
+
+    /// The generations that must pass before the ages are the true ones. Counting may have begun in mid-run.
+    pub fn generations_until_true_ages(&self) -> u8 {
+        let counted = u8::try_from(self.generation() - self.generation().min(&self.ages_begin)).unwrap_or(OLDEST);
+        if self.keeps_ages && self.ages_begin.bits() > 0 { OLDEST.saturating_sub(counted) } else { 0 }
     }
 
     pub fn keeps_ages(&self) -> bool {

@@ -12,7 +12,7 @@ use teem_core::error::{Error, Fault, Remedy, Result};
 use teem_core::platform::files::write_file;
 use teem_engines::board::{Board, Storage};
 use teem_formats::{Format, Header, checkpoint, macrocell, npy};
-use teem_pictures::{Camera, Palette, write_png};
+use teem_pictures::{Camera, Colouring, Labels, write_png};
 
 impl Simulation {
     /// The name decides the format. If saving fails, an old file of that name is left as it was.
@@ -41,9 +41,9 @@ impl Simulation {
         }
     }
 
-    pub fn save_picture(&mut self, path: &Path, camera: &Camera, palette: Palette) -> Result<()> {
+    pub fn save_picture(&mut self, path: &Path, camera: Camera, colouring: Colouring, labels: Labels) -> Result<()> {
         let facts = self.facts.clone();
-        let shot = self.shot(*camera, facts.grid.bounds(), palette)?;
+        let shot = self.shot(camera, facts.grid.bounds(), colouring)?.labelled(labels, &facts.rule, &facts.generation);
         write_file(path, |out| write_png(out, shot, &facts.grid_rule(), &facts.generation))
     }
 

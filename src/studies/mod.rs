@@ -2,6 +2,7 @@
 
 pub(crate) mod census;
 mod copies;
+pub(crate) mod identity;
 mod outcome;
 pub(crate) mod run;
 mod stability;

@@ -15,7 +15,6 @@ fn word(remedy: &Remedy) -> Option<String> {
         // The window has no control for these, so they name the options that it can be started with.
         Remedy::MoreMemory => "start teem with a larger --memory".into(),
         Remedy::CpuEngine => "start teem with --engine cpu".into(),
-        Remedy::ChooseRule => "start teem with the file and a --rule, which takes the cells of a two-state file".into(),
         _ => return None,
     })
 }

@@ -2,6 +2,7 @@
 
 use super::advice;
 use super::collatz::{self, Explorer};
+use super::common::clicks::ClickSpreader;
 use super::common::shell::{Input, Mode, Request, Shell};
 use super::common::{help, style};
 use super::launch::Launch;
@@ -33,6 +34,7 @@ impl App {
     pub fn new(context: &egui::Context, launch: Launch) -> Self {
         let Launch { mode, life, settings, settings_path, warning, failure } = launch;
         style::install(context);
+        context.add_plugin(ClickSpreader::default());
         let shows_panel = settings.window.width >= NARROWEST_WITH_A_PANEL;
         let mut app = Self {
             mode,
@@ -47,7 +49,7 @@ impl App {
             failure,
         };
         if let Some(warning) = warning {
-            app.shell.notices.warn(warning);
+            app.shell.notices.warn_for_good(warning);
         }
         if mode == Mode::Life {
             app.life.enter();
@@ -123,7 +125,7 @@ impl App {
         let dropped = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         if let Some(path) = dropped {
             self.switch_to(Mode::Life);
-            self.life.open_file(path);
+            self.life.open_path(path);
         }
     }
 
@@ -159,7 +161,7 @@ impl App {
             }
             Mode::Collatz => {
                 self.life.leave();
-                self.collatz.shows_controls = self.life.side_panel.tab.is_some();
+                self.collatz.shows_controls = self.life.side_panel.tab().is_some();
             }
         }
     }
@@ -180,7 +182,7 @@ impl App {
     }
 
     fn warn_of_unsaved_settings(&mut self, error: &Error) {
-        self.shell.notices.warn(format!("Settings are not being saved: {}", advice::explain(error)));
+        self.shell.notices.warn_for_good(format!("Settings are not being saved: {}", advice::explain(error)));
     }
 }
 

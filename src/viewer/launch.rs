@@ -21,7 +21,12 @@ pub struct Launch {
 
 impl Launch {
     /// Also returns the other end of `failure`.
-    pub fn prepare(mode: Mode, setup: Setup, mut settings_path: Option<PathBuf>) -> Result<(Self, Receiver<Error>)> {
+    pub fn prepare(
+        mode: Mode,
+        setup: Setup,
+        path: Option<PathBuf>,
+        mut settings_path: Option<PathBuf>,
+    ) -> Result<(Self, Receiver<Error>)> {
         let mut settings = Settings::default();
         let mut warning = None;
         match settings_path.as_deref().map(Settings::load) {
@@ -35,7 +40,7 @@ impl Launch {
             }
             None => {}
         }
-        let life = life::Opening::new(setup, &settings.life)?;
+        let life = life::Opening::new(setup, path, &settings.life)?;
         let (failure, failures) = channel();
         Ok((Self { mode, life, settings, settings_path, warning, failure }, failures))
     }

@@ -20,20 +20,21 @@ use crate::simulation::Setup;
 use common::shell::Mode;
 use launch::Launch;
 use settings::Settings;
+use std::path::PathBuf;
 use teem_core::error::Result;
 
-/// Shows the board until the user closes the window.
-pub(crate) fn open(setup: Setup) -> Result<()> {
-    run(Mode::Life, setup)
+/// Shows the board until the user closes the window. `path` is the pattern's file, or a folder to browse.
+pub(crate) fn open(setup: Setup, path: Option<PathBuf>) -> Result<()> {
+    run(Mode::Life, setup, path)
 }
 
 /// The same, beginning with the Collatz explorer.
 pub(crate) fn open_collatz() -> Result<()> {
-    run(Mode::Collatz, Setup::default())
+    run(Mode::Collatz, Setup::default(), None)
 }
 
-fn run(mode: Mode, setup: Setup) -> Result<()> {
-    let (launch, failures) = Launch::prepare(mode, setup, Settings::usual_path())?;
+fn run(mode: Mode, setup: Setup, path: Option<PathBuf>) -> Result<()> {
+    let (launch, failures) = Launch::prepare(mode, setup, path, Settings::usual_path())?;
     if let Some(warning) = &launch.warning {
         log::warn!("{warning}");
     }

@@ -1,7 +1,7 @@
 //! Outliving the window's own device, which a driver reset takes.
 //!
 //! eframe cannot replace a device, and panics when it draws on a lost one or even closes its window. So the window's
-//! thread is held where it is, the board is saved, and a new process takes over.
+//! thread is held where it is, the board and its history are saved, and a new process takes over.
 
 use super::advice;
 use std::convert::Infallible;
@@ -17,8 +17,13 @@ const RESCUED: &str = "TEEM_RESCUED";
 /// A driver that fails again within this time will not get better.
 const PROBATION: Duration = Duration::from_secs(10);
 
+/// The checkpoint that this process has started from, if it has taken over from another.
+pub(super) fn rescued_board() -> Option<PathBuf> {
+    std::env::var_os(RESCUED).map(PathBuf::from)
+}
+
 pub(super) fn explanation() -> Option<String> {
-    let path = PathBuf::from(std::env::var_os(RESCUED)?);
+    let path = rescued_board()?;
     Some(format!("The graphics driver failed, so teem has started again from a copy of your board: {}", path.display()))
 }
 

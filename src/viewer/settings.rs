@@ -160,6 +160,7 @@ mod tests {
             palette: Palette::Cividis,
             ages: false,
             grid_lines: false,
+            ..LifeSettings::default()
         };
         let window = Window { width: 640, height: 480, maximized: true };
         let expected = Settings { life, window, collatz: CollatzSettings::default() };
@@ -168,7 +169,8 @@ mod tests {
         let path = folder.path().join("new/settings.toml");
         expected.save(&path).unwrap();
         assert_eq!(Settings::load(&path).unwrap(), expected);
-        assert!(std::fs::read_to_string(&path).unwrap().starts_with(stored));
+        let saved = std::fs::read_to_string(&path).unwrap();
+        assert!(stored.lines().all(|line| saved.contains(line)), "{saved}");
     }
 
     #[test]

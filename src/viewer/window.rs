@@ -23,6 +23,7 @@ pub(super) fn show(mut launch: Launch) -> Result<()> {
     };
     let options = options(launch.settings.window);
     launch.warning = rescue::explanation().or(launch.warning);
+    launch.life.rescued_board = rescue::rescued_board();
     let create = |window: &eframe::CreationContext<'_>| {
         let state = window.wgpu_render_state.as_ref().ok_or("the window has no wgpu device")?;
         life::install_render_pass(state);

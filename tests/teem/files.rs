@@ -90,6 +90,25 @@ fn damaged_text_is_refused_with_its_cause() {
 }
 
 #[test]
+fn skipped_text_that_may_have_mattered_brings_a_warning() {
+    let sandbox = Sandbox::new();
+    for (text, warning) in [
+        ("NaN,1,1,0\n1,0,0,1\n0,1,1,1", "line 1, which was not read"),
+        ("#C rule = B36/S23\nbo$2bo$3o!", "B36/S23"),
+        ("x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!", "another pattern on line 3"),
+        ("Board 1\n1,0,0,1\n0,1,1,1", ""),
+    ] {
+        sandbox.write("case", text);
+        let output = sandbox.command("info case").output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            output.status.success() && said.contains(warning) && said.is_empty() == warning.is_empty(),
+            "{text}: {said}"
+        );
+    }
+}
+
+#[test]
 fn names_and_comments_survive_saving() {
     let sandbox = Sandbox::new();
     sandbox.write("a.rle", "#N Größe!\n#O Somebody\n#C x = 9, y = 9\n#C   3o$!\nx = 3, y = 1\n3o!");

@@ -170,3 +170,19 @@ fn ctrl_c_in_a_terminal_finishes_the_films() {
     let frames = 1 + sandbox.json("info a.teem")["generation"].as_u64().unwrap().div_ceil(10) as usize;
     assert_eq!((gif(&sandbox, "a.gif").0.len(), mp4_pixels(&sandbox, "a.mp4").len()), (frames, frames * 64 * 64 * 3));
 }
+
+#[test]
+fn a_counter_and_a_key_lie_in_the_corners() {
+    let sandbox = Sandbox::new();
+    let picture = |options: &str| {
+        sandbox.text(&format!("run block --size 64 --image-size 640 -g 3 -o a.png -o a.gif {options}"));
+        super::Picture::open(&sandbox.path("a.png")).pixels
+    };
+    let plain = picture("");
+    for (option, rows) in [("--counter", 0..64), ("--key", 576..640)] {
+        let labelled = picture(option);
+        let changed: Vec<_> = (0..plain.len()).filter(|&pixel| plain[pixel] != labelled[pixel]).collect();
+        assert!(changed.iter().all(|pixel| rows.contains(&(pixel / 640))), "{option}");
+        assert!(changed.iter().any(|&pixel| labelled[pixel] == [255; 3]), "{option} has no letters");
+    }
+}

@@ -14,6 +14,7 @@ mod files;
 mod films;
 mod formats;
 mod golly;
+mod identity;
 #[cfg(target_os = "linux")]
 mod limits;
 mod logging;

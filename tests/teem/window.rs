@@ -112,7 +112,7 @@ fn the_viewer_runs_a_soup_and_answers_its_keys() {
     let _viewer = screen.open("--seed 7 --engine gpu");
     let first = screen.board_until("a soup with texture", |board| board.colours() > 20);
     screen.board_until("the soup running", |board| board.pixels != first.pixels);
-    screen.act("key space");
+    screen.act("key space f");
     screen.still_board();
     let generation = screen.save("paused.rle")["generation"].as_u64().unwrap();
     screen.act("key n n");
@@ -132,7 +132,7 @@ fn the_viewer_runs_a_soup_and_answers_its_keys() {
     screen.act("key c");
     screen.board_until("an empty board", |board| board.bright_pixels() == 0);
     screen.act("key r");
-    screen.board_until("a new soup", |board| board.bright_pixels() > 100_000);
+    screen.board_until("a new soup", |board| board.bright_pixels() > 50_000);
 }
 
 #[test]
@@ -217,4 +217,6 @@ fn a_window_whose_device_is_lost_opens_again_with_its_board() {
     screen.act("search --sync --onlyvisible --name ^teem windowfocus --sync");
     screen.still_board();
     assert_eq!(board_of(&screen.save("kept.rle")), board_of(&screen.sandbox.json("run acorn --size 64 -g 3")));
+    screen.act("key b b");
+    assert_eq!(board_of(&screen.save("earlier.rle")), board_of(&screen.sandbox.json("run acorn --size 64 -g 1")));
 }

@@ -18,7 +18,7 @@ pub(super) fn warnings(lines: &[Line<'_>], kind: Kind, title_lines: u64, runs_as
         warnings.push(format!("speaks of the rule {rule}, but not where its format keeps one, so it runs as Life"));
     }
     let is_a_lost_row = |line: &&Line<'_>| match line.text.strip_prefix('#') {
-        _ if line.index < title_lines => line.text.len() > 1 && line.text.chars().all(|c| ".Xx*Oo01 ".contains(c)),
+        _ if line.index < title_lines => is_mostly_cells(line.text),
         Some(rest) => {
             !matches!(kind, Kind::Picture(_)) && rest.contains('.') && rest.chars().all(|c| ".#O* ".contains(c))
         }
@@ -35,6 +35,17 @@ pub(super) fn warnings(lines: &[Line<'_>], kind: Kind, title_lines: u64, runs_as
         warnings.push("was read as the positions of cells, but may be rows of 0 and 1: put commas in those".into());
     }
     warnings
+}
+
+/// A first row with one flaw in it is taken for a title.
+fn is_mostly_cells(line: &str) -> bool {
+    let is_a_cell = |symbol: &char| ".Xx*Oo01".contains(*symbol);
+    let words: Vec<_> = line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()).collect();
+    let (cells, all) = match words[..] {
+        [row] => (row.chars().filter(is_a_cell).count(), row.chars().count()),
+        _ => (words.iter().filter(|word| word.chars().all(|symbol| is_a_cell(&symbol))).count(), words.len()),
+    };
+    cells > 1 && 3 * cells >= 2 * all
 }
 
 /// The rule that a line is, or that follows `rule =`, `rule:` or `#R` in it.

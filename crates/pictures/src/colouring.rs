@@ -1,13 +1,17 @@
 //! The colours of a rule's cells, as one look-up table for the viewer's render pass and for pictures.
 
+use crate::Levels;
 use crate::palette::{Colour, Palette, mix};
 use std::sync::Arc;
 use teem_core::board::Shading;
 use teem_core::rule::{Looks, Rule};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Colouring {
     pub palette: Palette,
+    pub levels: Levels,
+    /// Whether cells look as if they had no ages, since those that they have are not the true ones.
+    pub hides_ages: bool,
     /// One for each state from 0 on, unless the states are only steps of decay.
     states: Option<Arc<[Colour]>>,
 }
@@ -16,7 +20,7 @@ impl Colouring {
     /// A rule's own colours come first, and the palette gives the rest.
     pub fn new(palette: Palette, rule: &Rule) -> Self {
         let looks = rule.looks().filter(|_| !rule.shows_ages());
-        Self { palette, states: looks.map(|looks| colours_of(looks, palette)) }
+        Self { states: looks.map(|looks| colours_of(looks, palette)), ..palette.into() }
     }
 
     pub fn has_a_colour_for_each_state(&self) -> bool {
@@ -30,7 +34,13 @@ impl Colouring {
 
     /// A cell of some shade. A block of several cells has the colour of the state that is nearest to their mean.
     pub fn cell(&self, shading: Shading, shade: u8) -> Colour {
-        let Some(states) = &self.states else { return self.palette.cell(shading, shade) };
+        let Some(states) = &self.states else {
+            return match shading {
+                Shading::Ages if self.hides_ages => self.palette.cell(Shading::None, 0),
+                Shading::Ages => self.palette.along(self.levels.place_of(shade)),
+                _ => self.palette.cell(shading, shade),
+            };
+        };
         let occupied = 1..=(states.len() - 1) as u8;
         let nearest = occupied.min_by_key(|&state| shading.shade_of(state).abs_diff(shade));
         states[usize::from(nearest.unwrap_or(1))]
@@ -44,7 +54,7 @@ impl Colouring {
 
 impl From<Palette> for Colouring {
     fn from(palette: Palette) -> Self {
-        Self { palette, states: None }
+        Self { palette, levels: Levels::PLAIN, hides_ages: false, states: None }
     }
 }
 
@@ -65,15 +75,10 @@ pub struct ColourTable(pub Vec<[Colour; 256]>);
 
 impl ColourTable {
     pub fn new(colouring: &Colouring, shading: Shading) -> Self {
-        // The faintest block is still plain to see, so a lone glider shows on any board.
-        const FAINTEST: f64 = 0.55;
         let row = |shade: u8| {
             let dead = colouring.background();
             let live = colouring.cell(shading, shade);
-            std::array::from_fn(|density| {
-                let strength = if density == 0 { 0.0 } else { (FAINTEST + 0.7 * density as f64 / 255.0).min(1.0) };
-                mix(dead, live, strength)
-            })
+            std::array::from_fn(|density| mix(dead, live, colouring.levels.brightness(density as u8)))
         };
         Self((0..=shading.last_shade()).map(row).collect())
     }

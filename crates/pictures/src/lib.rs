@@ -5,7 +5,9 @@
 mod camera;
 mod colouring;
 mod film;
+mod labels;
 mod lettering;
+mod levels;
 mod palette;
 mod picture;
 pub mod plot;
@@ -15,6 +17,8 @@ mod shot;
 pub use camera::Camera;
 pub use colouring::{ColourTable, Colouring};
 pub use film::{Film, FilmKind, HIGHEST_FPS, USUAL_FPS};
+pub use labels::Labels;
+pub use levels::Levels;
 pub use palette::Palette;
 pub use picture::{ImageSize, write_png, write_png_rows};
 pub use shot::Shot;

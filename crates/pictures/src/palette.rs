@@ -1,5 +1,7 @@
 //! The colours of ages and of dying states.
 
+use crate::labels::INKS;
+use crate::levels::place_of_age;
 use teem_core::board::{OLDEST, Shading};
 
 pub(crate) type Colour = [u8; 4];
@@ -35,13 +37,23 @@ impl Palette {
         if self == Self::Paper { [214, 213, 208, 255] } else { [34, 37, 46, 255] }
     }
 
+    /// Every tenth line of a grid. The others have the colour of the surround.
+    pub fn bold_line(self) -> Colour {
+        self.ink(1)
+    }
+
+    /// From a label's plate, at 0, to its letters.
+    pub(crate) fn ink(self, level: u8) -> Colour {
+        let letters = if self == Self::Paper { [0, 0, 0, 255] } else { [255; 4] };
+        mix(self.surround(), letters, f64::from(level) / f64::from(INKS - 1))
+    }
+
     /// The colour of a cell of some shade, from 0 to the last of its `shading`.
     pub fn cell(self, shading: Shading, shade: u8) -> Colour {
         match shading {
             Shading::None if self == Self::Paper => [20, 24, 36, 255],
             Shading::None => [150, 226, 208, 255],
-            // Most cells die young, so the early ages get most of the colours.
-            Shading::Ages => self.along(f64::from(shade + 1).ln() / f64::from(OLDEST + 1).ln()),
+            Shading::Ages => self.along(place_of_age(shade)),
             Shading::States(_) if shade == 0 => {
                 if self == Self::Paper {
                     [20, 24, 36, 255]

@@ -63,7 +63,7 @@ impl std::str::FromStr for ImageSize {
 /// Writes a board a row at a time, with a caption by which it can be read again.
 pub fn write_png(out: impl Write, shot: Shot<'_>, rule: &GridRule, generation: &impl ToString) -> io::Result<()> {
     let caption = shot.caption(rule, generation.to_string());
-    write_png_with(out, caption.pixels, Some(&caption), |rows| shot.write_rgb(rows))
+    write_png_with(out, shot.camera.screen.map(|side| side as u32), caption.as_ref(), |rows| shot.write_rgb(rows))
 }
 
 /// Writes a PNG from batches of whole rows, top first, so that a large picture is never in memory.

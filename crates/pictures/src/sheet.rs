@@ -6,7 +6,7 @@ use super::{ImageSize, Palette, Shot};
 use plotters::prelude::*;
 use std::io;
 use std::path::Path;
-use teem_core::error::{Error, Result};
+use teem_core::error::Result;
 use teem_core::platform::files::write_file;
 
 const TILE_SIDE: u32 = 256;
@@ -24,9 +24,7 @@ impl Tile {
 
     /// The camera's screen is the size of a tile.
     pub fn new(shot: Shot<'_>) -> Result<Self> {
-        let mut pixels = Vec::with_capacity(Self::BYTES as usize);
-        shot.write_rgb(&mut pixels).map_err(|cause| Error::file("draw", "a tile", cause))?;
-        Ok(Self(pixels))
+        shot.into_rgb().map(Self)
     }
 }
 

@@ -1,15 +1,28 @@
 //! What a camera sees of a board, as rows of pixels. Mirrors `shaders/present.wgsl`.
 
-use super::{Camera, ColourTable, Colouring};
+use super::labels::Label;
+use super::{Camera, ColourTable, Colouring, Labels};
 use std::borrow::Cow;
 use std::io::{self, Write};
 use teem_core::board::{Caption, Frame, GridRule, Rect, Shading, View};
-use teem_core::error::Result;
+use teem_core::error::{Error, Result};
+use teem_core::numbers::grouped;
+use teem_core::rule::Rule;
 
 /// An engine takes up to 32 bytes for each block of a frame, so a large picture is made from bands of this many.
 const BLOCKS_IN_A_BAND: i64 = 1 << 20;
 
 type FrameSource<'a> = Box<dyn FnMut(View) -> Result<Frame> + 'a>;
+
+/// What one pixel shows.
+#[derive(Clone, Copy)]
+pub(crate) enum Spot {
+    Beyond,
+    /// A density and a shade.
+    Block([u8; 2]),
+    /// A part of a label.
+    Ink(u8),
+}
 
 pub struct Shot<'a> {
     pub camera: Camera,
@@ -19,12 +32,13 @@ pub struct Shot<'a> {
     /// The band that is being drawn, or else the whole view.
     frame: Cow<'a, Frame>,
     source: Option<FrameSource<'a>>,
+    labels: Vec<Label>,
 }
 
 impl<'a> Shot<'a> {
     /// `frame` covers all that the camera sees.
     pub fn of_frame(frame: &'a Frame, camera: Camera, board: Rect, colouring: Colouring) -> Self {
-        Self { camera, colouring, board, frame: Cow::Borrowed(frame), source: None }
+        Self { camera, colouring, board, frame: Cow::Borrowed(frame), source: None, labels: Vec::new() }
     }
 
     /// `source` is asked for a band of the view at a time.
@@ -36,7 +50,24 @@ impl<'a> Shot<'a> {
     ) -> Result<Self> {
         let view = camera.view(board, 0.0);
         let frame = Cow::Owned(source(band_of(view, view.blocks.top))?);
-        Ok(Self { camera, colouring, board, frame, source: Some(Box::new(source)) })
+        Ok(Self { camera, colouring, board, frame, source: Some(Box::new(source)), labels: Vec::new() })
+    }
+
+    /// Puts the labels that are `wanted` over the board.
+    #[must_use]
+    pub fn labelled(mut self, wanted: Labels, rule: &Rule, generation: &impl ToString) -> Self {
+        let screen = self.camera.screen;
+        let has_key = wanted.key && !(self.colouring.hides_ages && self.shading() == Shading::Ages);
+        self.labels.extend(wanted.counter.then(|| Label::counter(&grouped(generation.to_string()), screen)));
+        self.labels.extend(has_key.then(|| Label::key(self.shading(), rule, screen)).flatten());
+        self
+    }
+
+    /// Red, green and blue for each pixel.
+    pub fn into_rgb(self) -> Result<Vec<u8>> {
+        let mut pixels = Vec::with_capacity(3 * self.camera.screen.iter().product::<f64>() as usize);
+        self.write_rgb(&mut pixels).map_err(|cause| Error::file("draw", "a picture", cause))?;
+        Ok(pixels)
     }
 
     pub(super) fn shading(&self) -> Shading {
@@ -47,15 +78,18 @@ impl<'a> Shot<'a> {
         self.frame.view.shift == 0
     }
 
-    /// What a reader needs to find the cells in the pixels again.
-    pub(super) fn caption(&self, rule: &GridRule, generation: String) -> Caption {
+    /// What a reader needs to find the cells in the pixels again, if they are squares and nothing covers them.
+    pub(super) fn caption(&self, rule: &GridRule, generation: String) -> Option<Caption> {
+        if self.camera.is_hexagonal || !self.labels.is_empty() {
+            return None;
+        }
         let cells = self.camera.view(self.board, 0.0).cells();
         let states = if let Shading::States(states) = self.shading() { states } else { 2 };
         let colour = |state: u16| {
             let [r, g, b, _] = self.colouring.state(self.shading(), state as u8);
             [r, g, b]
         };
-        Caption {
+        Some(Caption {
             pixels: self.camera.screen.map(|side| side as u32),
             cells: [cells.left, cells.top, cells.width(), cells.height()],
             corner: self.camera.pixel_of([cells.left, cells.top]),
@@ -63,44 +97,62 @@ impl<'a> Shot<'a> {
             colours: (0..states).map(colour).collect(),
             rule: rule.to_string(),
             generation,
-        }
+        })
     }
 
     pub(super) fn write_rgb(self, out: &mut dyn Write) -> io::Result<()> {
         let table = ColourTable::new(&self.colouring, self.shading());
-        let surround = self.colouring.palette.surround();
-        let colour = |block: Option<[u8; 2]>| {
-            let [r, g, b, _] = block.map_or(surround, |block| table.colour(block));
+        let palette = self.colouring.palette;
+        let colour = |spot: Spot| {
+            let [r, g, b, _] = match spot {
+                Spot::Beyond => palette.surround(),
+                Spot::Block(block) => table.colour(block),
+                Spot::Ink(level) => palette.ink(level),
+            };
             [r, g, b]
         };
         self.for_each_row(colour, |row| out.write_all(row.as_flattened()))
     }
 
-    /// Makes each row of the screen from the block that each pixel shows, which is `None` beyond the board.
+    /// Makes each row of the screen from what each pixel shows.
     pub(super) fn for_each_row<Pixel>(
         self,
-        pixel: impl Fn(Option<[u8; 2]>) -> Pixel,
+        pixel: impl Fn(Spot) -> Pixel,
         mut visit: impl FnMut(&[Pixel]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let Self { camera, board, mut frame, mut source, .. } = self;
+        let Self { camera, board, mut frame, mut source, labels, .. } = self;
         let view = camera.view(board, 0.0);
         let shift = frame.view.shift;
-        let blocks_along = |axis: usize| {
-            (0..camera.screen[axis] as u32).map(move |pixel| camera.cell_at([f64::from(pixel) + 0.5; 2])[axis] >> shift)
-        };
         let board = board.blocks(shift, shift);
-        let columns = blocks_along(0).collect::<Vec<_>>();
+        let [width, height] = camera.screen.map(|side| side as usize);
+        let block_at = |x: usize, y: usize| camera.cell_at([x as f64 + 0.5, y as f64 + 0.5]).map(|cell| cell >> shift);
+        let mut blocks: Vec<_> = (0..width).map(|x| block_at(x, 0)).collect();
         let mut row = Vec::new();
-        let mut last = None;
-        for y in blocks_along(1) {
-            if let Some(source) = &mut source
-                && (frame.view.blocks.bottom..view.blocks.bottom).contains(&y)
-            {
-                frame = Cow::Owned(source(band_of(view, y))?);
-            }
-            if last.replace(y) != Some(y) {
+        // The row of squares that `row` shows, with no label over it.
+        let mut drawn = None;
+        for y in 0..height {
+            let [_, first] = block_at(0, y);
+            if camera.is_hexagonal || drawn != Some(first) {
+                for (x, block) in blocks.iter_mut().enumerate() {
+                    *block = if camera.is_hexagonal { block_at(x, y) } else { [block[0], first] };
+                }
+                // A row of pixels can cross two rows of hexagons.
+                let reach = i64::from(camera.is_hexagonal);
+                if let Some(source) = &mut source
+                    && (frame.view.blocks.bottom..view.blocks.bottom).contains(&(first + reach))
+                {
+                    frame = Cow::Owned(source(band_of(view, (first - reach).max(view.blocks.top)))?);
+                }
+                let spot = |&[x, y]: &[i64; 2]| {
+                    if board.contains(x, y) { Spot::Block(frame.block(x, y)) } else { Spot::Beyond }
+                };
                 row.clear();
-                row.extend(columns.iter().map(|&x| pixel(board.contains(x, y).then(|| frame.block(x, y)))));
+                row.extend(blocks.iter().map(spot).map(&pixel));
+                drawn = Some(first);
+            }
+            for (left, spots) in labels.iter().filter_map(|label| label.row(y)) {
+                row.iter_mut().skip(left).zip(spots).for_each(|(covered, &spot)| *covered = pixel(spot));
+                drawn = None;
             }
             visit(&row)?;
         }

@@ -11,7 +11,7 @@ pub(super) fn run(collection: &Path, rounds: u8, threads: Option<usize>, as_json
     let races = Race::all(collection)?;
     let cpu = CpuConfig::new(threads).describe();
     if !as_json {
-        say(format!("teem {} on {cpu}; HashLife uses one thread\n", env!("CARGO_PKG_VERSION")))?;
+        say(format!("teem {} on {cpu}\n", env!("CARGO_PKG_VERSION")))?;
         say(format!(
             "{:<24} {:>12} {:>8} {:>9} {:>7}  bgolly's algorithm",
             "pattern", "generations", "teem s", "bgolly s", "ratio"

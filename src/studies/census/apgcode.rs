@@ -12,6 +12,12 @@ fn apply([a, b, c, d]: Symmetry, (x, y): (i16, i16)) -> (i16, i16) {
     (a * x + b * y, c * x + d * y)
 }
 
+/// As offsets.
+pub(super) fn neighbours_in(block: &Block) -> Vec<(i16, i16)> {
+    let places = (0..9).filter(|place| block.neighbourhood.mask() >> (8 - place) & 1 == 1);
+    places.map(|place: i16| (place % 3 - 1, place / 3 - 1)).collect()
+}
+
 pub(super) struct Encoder {
     /// The turns and flips under which the rule stays the same: 8 for Life, 12 for a hexagonal rule.
     symmetries: Vec<Symmetry>,
@@ -20,7 +26,8 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    pub fn new(block: &Block, neighbours: &[(i16, i16)]) -> Self {
+    pub fn new(block: &Block) -> Self {
+        let neighbours = neighbours_in(block);
         let bit = |(x, y): (i16, i16)| 1usize << (4 - x - 3 * y);
         let keeps_the_rule = |&map: &Symmetry| {
             let mapped = |cells: usize| {

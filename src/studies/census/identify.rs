@@ -1,6 +1,6 @@
 //! From a group of cells to the objects in it. Ash has few distinct groups, so each is worked out once.
 
-use super::apgcode::Encoder;
+use super::apgcode::{Encoder, neighbours_in};
 use super::isolation::{Cell, Isolator, bounds_of};
 use super::separate;
 use rustc_hash::FxHashMap;
@@ -29,9 +29,8 @@ pub(super) struct Identifier {
 impl Identifier {
     pub fn new(rule: &Rule, odd: bool) -> Self {
         let block = rule.block().expect("the census serves no other rules");
-        let places = (0..9).filter(|place| block.neighbourhood.mask() >> (8 - place) & 1 == 1);
-        let neighbours: Vec<_> = places.map(|place: i16| (place % 3 - 1, place / 3 - 1)).collect();
-        let encoder = Encoder::new(block, &neighbours);
+        let neighbours = neighbours_in(block);
+        let encoder = Encoder::new(block);
         Self { isolator: Isolator::new(rule), encoder, neighbours, odd, known: FxHashMap::default(), known_cells: 0 }
     }
 

@@ -17,11 +17,14 @@ mod separate;
 mod tests;
 
 use crate::simulation::{Facts, Simulation};
+use apgcode::Encoder;
 use field::Field;
 use identify::Object;
+use isolation::Cell;
 use scan::Scan;
 use std::collections::HashMap;
 use std::rc::Rc;
+use teem_core::board::Cells;
 use teem_core::error::{Error, Result};
 use teem_core::numbers::counted;
 use teem_core::rule::Rule;
@@ -112,6 +115,27 @@ impl Entry {
 /// Groups are told apart, and run alone, by a cell's 3x3 block.
 fn serves(rule: &Rule) -> bool {
     rule.of_live_cells().block().is_some()
+}
+
+/// The apgcode of an object, with any common name. Its `phases` are one period, from an even or an `odd` generation.
+/// There is none under a rule that the census does not serve, or for an object of over 512 cells a side.
+pub(super) fn name_object(
+    rule: &Rule,
+    phases: &[Cells],
+    odd: bool,
+    moves: bool,
+) -> Option<(String, Option<&'static str>)> {
+    const LONGEST_SIDE: i64 = 512;
+    let listed = |phase: &Cells| {
+        let bounds = phase.bounds().filter(|bounds| bounds.width().max(bounds.height()) <= LONGEST_SIDE)?;
+        let cell = move |x: i64, y: i64, state| Cell { x: (x - bounds.left) as i16, y: (y - bounds.top) as i16, state };
+        let runs = phase.state_runs();
+        Some(runs.flat_map(|(run, state)| (run.x..run.x + run.length).map(move |x| cell(x, run.y, state))).collect())
+    };
+    let phases: Vec<Vec<Cell>> = phases.iter().map(listed).collect::<Option<_>>()?;
+    let apgcode = Encoder::new(rule.block()?).apgcode(&phases, odd, moves);
+    let name = names::name_of(&apgcode);
+    Some((apgcode, name))
 }
 
 /// The name and apgcode of the smallest object that covers a cell of the board.

@@ -8,7 +8,7 @@ use teem_core::board::{Grid, Rect};
 use teem_core::error::{Error, Remedy, Result, Setting};
 use teem_core::numbers::grouped;
 use teem_core::platform::memory::check_room;
-use teem_pictures::{Camera, Film, FilmKind, ImageSize, Palette};
+use teem_pictures::{Camera, Colouring, Film, FilmKind, ImageSize};
 
 /// Fails if a film of every one of so many generations is more likely a forgotten interval than a wish.
 pub(super) fn check_length(generations: BigUint) -> Result<()> {
@@ -90,7 +90,7 @@ impl<'a> Films<'a> {
 struct FilmRecorder {
     target: Target,
     film: Box<dyn Film>,
-    palette: Palette,
+    framing: Framing,
     board: Rect,
     camera: Camera,
     /// On an endless board with no region, the camera draws back to show all that the cells have covered.
@@ -109,7 +109,7 @@ impl FilmRecorder {
             .map_err(|error| error.with(Remedy::Change(Setting::ImageSize)))?;
         let film = kind.start(size, fps, target.path.as_deref()).map_err(|cause| target.error(cause))?;
         let camera = Camera::fitting(board, size.screen());
-        Ok(Self { target, film, palette: framing.palette, board, camera, draws_back, covered: None })
+        Ok(Self { target, film, framing, board, camera, draws_back, covered: None })
     }
 
     fn record(&mut self, simulation: &mut Simulation) -> Result<()> {
@@ -117,7 +117,9 @@ impl FilmRecorder {
             let cells = simulation.board().extent()?.map(|extent| simulation.facts().grid.across(extent.clamped()));
             self.keep_in_view(cells.or(self.covered).unwrap_or(Rect::new(0, 0, 1, 1)));
         }
-        let shot = simulation.shot(self.camera, self.board, self.palette)?;
+        let facts = simulation.facts().clone();
+        let shot = simulation.shot(self.camera, self.board, Colouring::new(self.framing.palette, &facts.rule))?;
+        let shot = shot.labelled(self.framing.labels, &facts.rule, &facts.generation);
         self.film.add(shot).map_err(|cause| self.target.error(cause))
     }
 

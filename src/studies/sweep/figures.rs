@@ -90,7 +90,11 @@ impl Atlas {
     }
 
     pub(super) fn portrait(&self, simulation: &mut Simulation) -> Result<Tile> {
-        Tile::new(simulation.picture(Framing { size: Some(Tile::SIZE), palette: self.palette, region: None })?)
+        Tile::new(simulation.picture(Framing {
+            size: Some(Tile::SIZE),
+            palette: self.palette,
+            ..Framing::default()
+        })?)
     }
 
     pub(super) fn portrait_of_planes(&self, Universe { rule, grid, .. }: &Universe, planes: &[Bitmap]) -> Result<Tile> {

@@ -12,6 +12,8 @@ pub struct Canvas {
     pub pointer: Option<[f64; 2]>,
     pub click: Option<[f64; 2]>,
     pub motion: Option<Motion>,
+    /// Whether the view has moved in the last moment. Any dear drawing then waits, so that the window keeps its rate.
+    pub is_moving: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::background::Background;
 use super::canvas::Canvas;
-use super::layer::{Layer, image_of, upload};
+use super::layer::{self, Layer, image_of, upload};
 use super::marks;
 use super::settings::CoralSettings;
 use super::walker::Walker;
@@ -10,9 +10,13 @@ use crate::viewer::common::platform::trace;
 use eframe::egui::{ColorImage, TextureHandle};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use teem_collatz::colours::Colours;
 use teem_collatz::coral::{Angles, Coral, Drawing, Style};
 use teem_collatz::{Start, Viewport};
+
+/// While the view moves, the last picture moves with it for this long before another is begun.
+const REPAINTING_IN_MOTION: Duration = Duration::from_millis(500);
 
 /// Everything that a picture of the coral depends on.
 #[derive(Clone, PartialEq)]
@@ -45,6 +49,7 @@ pub struct CoralView {
     pub viewport: Option<Viewport>,
     painting: Background<Request, (ColorImage, Scene)>,
     shown: Option<(TextureHandle, Scene)>,
+    shown_since: Option<Instant>,
 }
 
 impl CoralView {
@@ -91,11 +96,13 @@ impl CoralView {
         self.viewport = self.view().and_then(|view| canvas.moved(view)).or(self.viewport);
         self.paint(canvas, settings, walker);
         let colours = Colours::of(self.scene().map_or(settings.palette, |scene| scene.request.style.palette));
-        canvas.fill(colours.background);
-        let view = self.view()?;
-        let (texture, scene) = self.shown.as_ref()?;
+        let Some((view, (texture, scene))) = self.view().zip(self.shown.as_ref()) else {
+            canvas.fill(colours.background);
+            return None;
+        };
         let Style { angles, viewport, size, .. } = scene.request.style;
-        Layer { texture: texture.id(), viewport: viewport.unwrap_or(scene.fitted), size }.draw(canvas, view);
+        let picture = Layer { texture: texture.id(), viewport: viewport.unwrap_or(scene.fitted), size };
+        layer::draw(canvas, [picture], view, colours.background);
 
         if walker.walk().is_some_and(|walk| Some(&walk.start) == scene.request.highlight.as_ref()) {
             let point = scene.trace.get(walker.steps() - walker.step() + 1).or(scene.trace.last());
@@ -113,7 +120,11 @@ impl CoralView {
         if let Some((image, scene)) = self.painting.collect() {
             let old_texture = self.shown.take().map(|(texture, _)| texture);
             self.shown = Some((upload(canvas.context(), old_texture, image), scene));
+            self.shown_since = Some(Instant::now());
             trace(format_args!("coral"));
+        }
+        if canvas.is_moving && self.shown_since.is_some_and(|since| since.elapsed() < REPAINTING_IN_MOTION) {
+            return;
         }
         let walk = walker.walk().filter(|_| settings.highlight).cloned();
         let highlight = walk.as_ref().map(|walk| walk.start.clone());

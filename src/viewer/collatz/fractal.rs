@@ -3,7 +3,7 @@
 use super::background::Background;
 use super::canvas::Canvas;
 use super::fractal_pass::FractalPass;
-use super::layer::{Layer, image_of, upload};
+use super::layer::{self, Layer, image_of, upload};
 use super::marks;
 use super::settings::FractalSettings;
 use crate::viewer::common::platform::trace;
@@ -31,7 +31,8 @@ pub struct FractalView {
     /// The number under the pointer, as text.
     pub pointed_at: String,
     pass: Option<FractalPass>,
-    refining: Background<Plate, (ColorImage, Plate)>,
+    /// A job is a plate, and how many of its passes to make.
+    refining: Background<(Plate, usize), (ColorImage, Plate)>,
     latest: Option<Shown>,
     /// An earlier picture that is sharper than the latest, and lies over it.
     sharper: Option<Shown>,
@@ -76,10 +77,8 @@ impl FractalView {
         let plate = settings.plate(canvas.size(), 1);
         let colours = Colours::of(settings.palette);
         self.paint(canvas, plate);
-        canvas.fill(colours.background);
-        for shown in self.latest.iter().chain(&self.sharper) {
-            shown.layer.draw(canvas, plate.viewport);
-        }
+        let layers = self.sharper.iter().chain(&self.latest).map(|shown| shown.layer);
+        layer::draw(canvas, layers, plate.viewport, colours.background);
         let describe = |pixel| marks::describe_pixel(plate.viewport, pixel, canvas.screen);
         self.pointed_at = canvas.pointer.map(describe).unwrap_or_default();
 
@@ -98,7 +97,9 @@ impl FractalView {
     }
 
     fn paint(&mut self, canvas: &Canvas, plate: Plate) {
-        if let Some(pass) = self.pass.as_mut().filter(|_| plate.suits_the_shader()) {
+        if let Some(pass) = self.pass.as_mut().filter(|_| plate.suits_the_shader())
+            && (!canvas.is_moving || pass.keeps_up(canvas.context()))
+        {
             let layer = pass.draw(canvas.context(), plate);
             self.latest = Some(Shown { plate, layer, texture: None });
             self.sharper = None;
@@ -119,12 +120,15 @@ impl FractalView {
             self.latest = Some(Shown { plate, layer, texture: Some(texture) });
             trace(format_args!("refined {}x{} {}", plate.size[0], plate.size[1], plate.samples));
         }
-        self.refining.want(canvas.context(), plate, move |progress, deliver| refine(plate, progress, deliver));
+        // In motion the coarsest pass fills in round the last sharp picture, and leaves the processor to the window.
+        let passes = if canvas.is_moving { 1 } else { PASSES.len() };
+        self.refining
+            .want(canvas.context(), (plate, passes), move |progress, deliver| refine(plate, passes, progress, deliver));
     }
 }
 
-fn refine(plate: Plate, progress: &Progress, deliver: &dyn Fn((ColorImage, Plate))) {
-    for (coarseness, samples) in PASSES {
+fn refine(plate: Plate, passes: usize, progress: &Progress, deliver: &dyn Fn((ColorImage, Plate))) {
+    for (coarseness, samples) in PASSES.into_iter().take(passes) {
         let size = plate.size.map(|side| side.div_ceil(coarseness));
         let width = plate.viewport.width * (f64::from(size[0] * coarseness) / f64::from(plate.size[0]));
         let pass = Plate { viewport: Viewport { width, ..plate.viewport }, size, samples, ..plate };

@@ -17,6 +17,8 @@ pub struct FractalPass {
     /// Compiled at the first use, which most windows never come to.
     program: Option<Program>,
     target: Option<Target>,
+    /// The passes in a row, while the view was moving, that came late.
+    late_passes: u32,
 }
 
 struct Program {
@@ -34,14 +36,28 @@ struct Target {
 
 impl FractalPass {
     pub fn new(state: RenderState) -> Self {
-        Self { state, program: None, target: None }
+        Self { state, program: None, target: None, late_passes: 0 }
+    }
+
+    fn is_software(&self) -> bool {
+        self.state.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// Whether it can draw a moving view anew in every pass. Once it has failed to, it never tries again.
+    pub fn keeps_up(&mut self, context: &egui::Context) -> bool {
+        const LONGEST_PASS: f32 = 0.04;
+        const MOST_LATE_PASSES: u32 = 4;
+        if self.late_passes < MOST_LATE_PASSES {
+            let is_late = context.input(|input| input.unstable_dt) > LONGEST_PASS;
+            self.late_passes = if is_late { self.late_passes + 1 } else { 0 };
+        }
+        self.late_passes < MOST_LATE_PASSES && !self.is_software()
     }
 
     /// Takes one sample a pixel while the view changes, and more once it rests.
     pub fn draw(&mut self, context: &egui::Context, plate: Plate) -> Layer {
         const REST: Duration = Duration::from_millis(250);
-        let is_software = self.state.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        let fine = Plate { samples: plate.samples_for_the_shader(is_software), ..plate };
+        let fine = Plate { samples: plate.samples_for_the_shader(self.is_software()), ..plate };
         let texture = match &self.target {
             Some(target) if target.drawn == fine => target.id,
             Some(target) if target.drawn == plate && target.drawn_at.elapsed() < REST => {

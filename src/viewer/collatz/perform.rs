@@ -21,6 +21,9 @@ const SPEED_STEP: f64 = 2.0;
 impl Explorer {
     pub(super) fn perform_actions(&mut self, actions: Vec<Action>, context: &egui::Context, shell: &mut Shell) {
         for action in actions {
+            if action != Action::Cancel {
+                shell.notices.drop_old_warning();
+            }
             self.perform(action, shell);
             context.request_repaint();
         }

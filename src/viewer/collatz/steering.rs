@@ -10,6 +10,7 @@ use crate::viewer::common::widgets;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{self, CursorIcon, Event, PointerButton, Pos2};
 use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 use teem_core::board::Rect;
 use teem_pictures::Camera;
 
@@ -19,9 +20,13 @@ const ORIGIN: Rect = Rect { left: -1, top: -1, right: 1, bottom: 1 };
 /// A press that moves further is a drag. In points.
 const LONGEST_CLICK: f32 = 4.0;
 
+/// A view that has not moved for this long is at rest.
+const REST: Duration = Duration::from_millis(150);
+
 pub struct Steering {
     pub navigator: Navigator,
     press: Option<Press>,
+    last_moved: Option<Instant>,
 }
 
 /// A button that is held down.
@@ -36,7 +41,7 @@ impl Default for Steering {
         let mut navigator = Navigator::new(Rect::PLANE, ORIGIN);
         // Until it has moved, a navigator keeps fitting what it was given.
         navigator.pan([0.0; 2]);
-        Self { navigator, press: None }
+        Self { navigator, press: None, last_moved: None }
     }
 }
 
@@ -52,8 +57,15 @@ impl Steering {
         let rect = widgets::canvas(ui, name).round_to_pixels(ui.pixels_per_point());
         let pointer = Pointer::new(ui, rect, pointer_is_free);
         let screen = pointer.in_pixels(rect.size()).map(|side| side.round().max(1.0));
-        let mut canvas =
-            Canvas { rect, screen, painter: ui.painter_at(rect), pointer: None, click: None, motion: None };
+        let mut canvas = Canvas {
+            rect,
+            screen,
+            painter: ui.painter_at(rect),
+            pointer: None,
+            click: None,
+            motion: None,
+            is_moving: false,
+        };
 
         self.navigator.update(Rect::PLANE, screen, ui.pixels_per_point().into());
         self.navigator.camera = Camera::fitting(ORIGIN, screen);
@@ -67,6 +79,11 @@ impl Steering {
             let origin = camera.pixel_of([0, 0]);
             let shift = [0, 1].map(|axis| (screen[axis] / 2.0 - origin[axis]) / camera.scale);
             canvas.motion = Some(Motion { shift, zoom: limited(camera.scale, zooms) });
+            self.last_moved = Some(Instant::now());
+        }
+        if let Some(until_rest) = self.last_moved.and_then(|moved| REST.checked_sub(moved.elapsed())) {
+            canvas.is_moving = true;
+            ui.ctx().request_repaint_after(until_rest);
         }
         canvas
     }

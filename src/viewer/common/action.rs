@@ -3,6 +3,16 @@
 
 use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
+/// What a line of `actions!` can hold down with its key.
+pub mod held {
+    use eframe::egui::Modifiers;
+
+    pub const NONE: Modifiers = Modifiers::NONE;
+    pub const SHIFT: Modifiers = Modifiers::SHIFT;
+    pub const COMMAND: Modifiers = Modifiers::COMMAND;
+    pub const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+}
+
 /// The actions that the help lists under one title.
 pub struct Group<A: 'static> {
     pub title: &'static str,
@@ -55,7 +65,7 @@ pub trait ActionTable: Copy + Eq + std::hash::Hash + std::fmt::Debug + 'static {
         }
     }
 
-    /// Shift is ignored, since keyboards differ in what needs it.
+    /// Shift is ignored unless an action has it, since keyboards differ in what needs it.
     fn of_key(pressed: Key, modifiers: Modifiers) -> Option<Self> {
         let key = match pressed {
             Key::Z if modifiers.command && modifiers.shift => Key::Y,
@@ -64,18 +74,24 @@ pub trait ActionTable: Copy + Eq + std::hash::Hash + std::fmt::Debug + 'static {
             Key::F1 => Key::Questionmark,
             other => other,
         };
-        Self::all().find(|action| {
-            let shortcut = action.shortcut();
-            shortcut.logical_key == key && shortcut.modifiers.command == modifiers.command
-        })
+        let find = |shift: bool| {
+            Self::all().find(|action| {
+                let KeyboardShortcut { modifiers: own, logical_key } = action.shortcut();
+                logical_key == key && own.command == modifiers.command && own.shift == shift
+            })
+        };
+        find(modifiers.shift).or_else(|| find(false))
     }
 
     /// The actions that this pass's keys ask for. Those keys and any typed text are taken out of the input, so that
     /// Space does not also press a focused button, nor a letter land in the field that it has focused.
     fn take_from_keys(context: &egui::Context) -> Vec<Self> {
+        // Enter is how a button that has the focus is pressed.
+        let leaves_enter = context.memory(|memory| memory.focused().is_some());
+        let is_free = |action: &Self| !leaves_enter || action.shortcut().logical_key != Key::Enter;
         let mut actions = Vec::new();
         context.input_mut(|input| {
-            input.events.retain(|event| match Self::of_event(event) {
+            input.events.retain(|event| match Self::of_event(event).filter(is_free) {
                 Some(action) => {
                     actions.push(action);
                     false
@@ -93,8 +109,8 @@ macro_rules! actions {
         $($title:literal { $($action:ident: $label:literal, $modifiers:ident + $key:ident, $tip:literal;)* })*
         repeating: $($repeating:ident),*;
     ) => {
-        use $crate::viewer::common::action::{ActionTable, Group};
-        use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+        use $crate::viewer::common::action::{ActionTable, Group, held};
+        use eframe::egui::{Key, KeyboardShortcut};
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Action { $($($action,)*)* }
@@ -111,7 +127,7 @@ macro_rules! actions {
             }
 
             fn shortcut(self) -> KeyboardShortcut {
-                match self { $($(Self::$action => KeyboardShortcut::new(Modifiers::$modifiers, Key::$key),)*)* }
+                match self { $($(Self::$action => KeyboardShortcut::new(held::$modifiers, Key::$key),)*)* }
             }
 
             fn repeats(self) -> bool {

@@ -5,7 +5,7 @@ use eframe::egui::{self, Align2, RichText};
 use std::time::{Duration, Instant};
 use teem_core::error::Error;
 
-/// How long news shows. A warning stays until it is dismissed.
+/// How long news shows.
 const NEWS_TIME: Duration = Duration::from_secs(5);
 
 pub struct Banner {
@@ -20,7 +20,7 @@ impl Banner {
     pub fn show(self, context: &egui::Context, canvas: egui::Rect, contents: impl FnOnce(&mut egui::Ui)) {
         const INSET: f32 = 10.0;
         const NARROWEST: f32 = 120.0;
-        const WIDEST: f32 = 560.0;
+        const WIDEST: f32 = 640.0;
         let position = self.side.pos_in_rect(&canvas.shrink(INSET));
         let area = egui::Area::new(egui::Id::unique(self.name)).pivot(self.side).fixed_pos(position);
         area.interactable(self.takes_clicks).fade_in(false).show(context, |ui| {
@@ -36,24 +36,45 @@ pub struct Notices {
     latest: Option<Notice>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    News,
+    /// About something that the user did. It stays until they do something else.
+    Warning,
+    /// About something that goes on. It stays until it is dismissed.
+    LastingWarning,
+}
+
 struct Notice {
     text: String,
-    is_warning: bool,
+    kind: Kind,
     since: Instant,
 }
 
 impl Notices {
     pub fn inform(&mut self, text: impl Into<String>) {
-        self.latest = Some(Notice { text: text.into(), is_warning: false, since: Instant::now() });
+        self.latest = Some(Notice { text: text.into(), kind: Kind::News, since: Instant::now() });
     }
 
     pub fn warn(&mut self, text: impl Into<String>) {
-        let mut text = text.into();
+        self.warn_as(Kind::Warning, text.into());
+    }
+
+    pub fn warn_for_good(&mut self, text: impl Into<String>) {
+        self.warn_as(Kind::LastingWarning, text.into());
+    }
+
+    /// The user has gone on to something else.
+    pub fn drop_old_warning(&mut self) {
+        self.latest.take_if(|notice| notice.kind == Kind::Warning);
+    }
+
+    fn warn_as(&mut self, kind: Kind, mut text: String) {
         // The library's messages begin in lower case.
         if let Some(first_letter) = text.get_mut(..1) {
             first_letter.make_ascii_uppercase();
         }
-        self.latest = Some(Notice { text, is_warning: true, since: Instant::now() });
+        self.latest = Some(Notice { text, kind, since: Instant::now() });
     }
 
     /// Warns of an error, with the ways out of it.
@@ -66,7 +87,7 @@ impl Notices {
     }
 
     pub fn is_warning(&self) -> bool {
-        self.latest.as_ref().is_some_and(|notice| notice.is_warning)
+        self.latest.as_ref().is_some_and(|notice| notice.kind != Kind::News)
     }
 
     pub fn dismiss(&mut self) {
@@ -75,16 +96,16 @@ impl Notices {
 
     /// Drops news that has had its time.
     pub fn expire(&mut self) {
-        self.latest.take_if(|notice| !notice.is_warning && notice.since.elapsed() > NEWS_TIME);
+        self.latest.take_if(|notice| notice.kind == Kind::News && notice.since.elapsed() > NEWS_TIME);
     }
 
     pub fn show(&mut self, context: &egui::Context, canvas: egui::Rect) {
         let Some(notice) = &self.latest else { return };
         let mut is_dismissed = false;
-        let banner = Banner { name: "message", side: Align2::CENTER_TOP, takes_clicks: notice.is_warning };
+        let banner = Banner { name: "message", side: Align2::CENTER_TOP, takes_clicks: self.is_warning() };
         banner.show(context, canvas, |ui| {
             let text = RichText::new(&notice.text);
-            if notice.is_warning {
+            if notice.kind != Kind::News {
                 ui.label(text.color(ui.visuals().warn_fg_color));
                 is_dismissed = ui.button("Dismiss").on_hover_text("Hide this (Escape)").clicked();
             } else {

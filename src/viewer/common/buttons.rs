@@ -46,6 +46,13 @@ impl<A: ActionTable> Buttons<A> {
         self.widget(ui, action, Checkbox::new(&mut is_on, action.label()));
     }
 
+    /// A line of a menu, with its keys. One that is a setting shows whether it `is_on`.
+    pub fn menu_item(&mut self, ui: &mut egui::Ui, action: A, label: &str, is_on: Option<bool>) {
+        let keys = action.keys(ui.ctx());
+        let text = if is_on == Some(true) { format!("{label}  ✔") } else { label.into() };
+        self.widget(ui, action, Button::new(text).shortcut_text(keys));
+    }
+
     /// The coloured button that starts and pauses. It keeps its width as its label changes.
     pub fn play_or_pause(&mut self, ui: &mut egui::Ui, action: A, is_playing: bool) {
         const WIDTH: f32 = 60.0;

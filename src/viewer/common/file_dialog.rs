@@ -1,15 +1,16 @@
-//! Asking for a file. The system's chooser may be missing, so there is always a field for the path.
+//! Asking where to write a file. The path can be typed, or found in a list of its folder.
 
 use super::dialog::{self, Answer};
 use super::fields::{text_edit, was_entered};
+use super::folder::{self, Entry, has_extension};
 use super::widgets::warning;
-use eframe::egui::{self, TextEdit};
+use crate::viewer::advice;
+use eframe::egui::{self, Button, TextEdit};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, channel};
+use teem_pictures::ImageSize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FilePurpose {
-    Open,
     Save,
     Export,
     Record,
@@ -18,7 +19,6 @@ pub enum FilePurpose {
 impl FilePurpose {
     fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a pattern",
             Self::Save => "Save the board",
             Self::Export => "Export what the window shows",
             Self::Record => "Record a .gif or .mp4 film",
@@ -27,7 +27,6 @@ impl FilePurpose {
 
     fn button(self) -> &'static str {
         match self {
-            Self::Open => "Open file",
             Self::Save => "Save file",
             Self::Export => "Export file",
             Self::Record => "Start recording",
@@ -42,22 +41,48 @@ pub struct Options {
     pub were_entered: bool,
 }
 
+/// A picture's size, as it is typed.
+pub struct SizeField(String);
+
+impl SizeField {
+    pub fn new(size: ImageSize) -> Self {
+        Self(size.to_string())
+    }
+
+    /// `size` follows the field for as long as that holds a good one.
+    pub fn show(&mut self, ui: &mut egui::Ui, size: &mut ImageSize) -> Options {
+        const WIDTH: f32 = 120.0;
+        let row = ui.horizontal(|ui| {
+            let label = ui.label("Size in pixels");
+            ui.add(TextEdit::singleline(&mut self.0).desired_width(WIDTH)).labelled_by(label.id)
+        });
+        let typed = self.0.parse();
+        match &typed {
+            Ok(typed) => *size = *typed,
+            Err(error) => warning(ui, &advice::explain(error)),
+        }
+        Options { are_valid: typed.is_ok(), were_entered: was_entered(ui, &row.inner) }
+    }
+}
+
 pub struct FileDialog {
     pub purpose: FilePurpose,
     /// As it is typed.
     path: String,
+    /// The name that a folder is given with.
+    suggested_name: PathBuf,
     wants_focus: bool,
     /// The existing file that the user has been warned of.
     to_replace: Option<PathBuf>,
-    /// The answer of the system's chooser, while that is open.
-    chooser: Option<Receiver<Option<PathBuf>>>,
-    chooser_gave_nothing: bool,
+    /// The folder that was last listed.
+    listing: Option<(PathBuf, Vec<Entry>)>,
 }
 
 impl FileDialog {
     pub fn new(purpose: FilePurpose, suggestion: &Path) -> Self {
         let path = suggestion.display().to_string();
-        Self { purpose, path, wants_focus: true, to_replace: None, chooser: None, chooser_gave_nothing: false }
+        let suggested_name = suggestion.file_name().unwrap_or_default().into();
+        Self { purpose, path, suggested_name, wants_focus: true, to_replace: None, listing: None }
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Answer<PathBuf> {
@@ -76,24 +101,20 @@ impl FileDialog {
     fn contents(&mut self, ui: &mut egui::Ui, options: impl FnOnce(&mut egui::Ui) -> Options) -> Answer<PathBuf> {
         ui.heading(self.purpose.title());
         let field = self.path_field(ui);
-        let options = options(ui);
-        let was_chosen = self.hear_from_chooser();
-        let mut is_confirmed = was_entered(ui, &field) || options.were_entered || was_chosen;
-
         let file = self.file();
-        let writes = self.purpose != FilePurpose::Open;
-        let replaces = writes && self.to_replace.as_ref() == Some(&file);
+        if let Some(Entry { path, is_folder }) = self.folder_list(ui, &file) {
+            let name = file.file_name().map_or(self.suggested_name.as_path(), Path::new);
+            self.path = if is_folder { path.join(name) } else { path }.display().to_string();
+        }
+        let options = options(ui);
+        let mut is_confirmed = was_entered(ui, &field) || options.were_entered;
+        let replaces = self.to_replace.as_ref() == Some(&file);
         if replaces {
             warning(ui, "A file of that name exists. Replace it?");
-        } else if self.chooser_gave_nothing {
-            ui.weak("No file was chosen. If no chooser appeared, type the path above.");
         }
         let mut is_cancelled = false;
         ui.horizontal_wrapped(|ui| {
             is_confirmed |= ui.button(if replaces { "Replace" } else { self.purpose.button() }).clicked();
-            if ui.add_enabled(self.chooser.is_none(), egui::Button::new("Browse")).clicked() {
-                self.open_chooser(ui.ctx().clone());
-            }
             is_cancelled = ui.button("Cancel").clicked();
         });
 
@@ -103,12 +124,15 @@ impl FileDialog {
         if !is_confirmed || !options.are_valid || self.path.trim().is_empty() {
             return Answer::Pending;
         }
-        if writes && !replaces && file.exists() {
-            field.request_focus();
+        if folder::path_as_typed(&self.path).is_dir() {
+            self.path = file.display().to_string();
+        } else if !replaces && file.exists() {
             self.to_replace = Some(file);
-            return Answer::Pending;
+        } else {
+            return Answer::Given(file);
         }
-        Answer::Given(file)
+        field.request_focus();
+        Answer::Pending
     }
 
     fn path_field(&mut self, ui: &mut egui::Ui) -> egui::Response {
@@ -122,51 +146,42 @@ impl FileDialog {
         text_edit(ui, edit, takes_focus).labelled_by(label.id)
     }
 
-    /// The path as typed or pasted, with the usual extension if it has none.
+    /// Returns what was clicked.
+    fn folder_list(&mut self, ui: &mut egui::Ui, file: &Path) -> Option<Entry> {
+        const HEIGHT: f32 = 150.0;
+        let folder = std::path::absolute(file).ok()?.parent()?.to_owned();
+        self.listing.take_if(|(listed, _)| *listed != folder);
+        let (_, entries) = self.listing.get_or_insert_with(|| {
+            let above = folder.parent().map(|path| Entry { path: path.into(), is_folder: true });
+            // A folder that is half typed has nothing to list.
+            (folder.clone(), above.into_iter().chain(folder::list(&folder).unwrap_or_default()).collect())
+        });
+        let mut clicked = None;
+        let area = egui::ScrollArea::vertical().min_scrolled_height(HEIGHT).max_height(HEIGHT).auto_shrink(false);
+        egui::Frame::group(ui.style()).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            area.show_rows(ui, ui.spacing().interact_size.y, entries.len(), |ui, rows| {
+                for entry in &entries[rows] {
+                    let name = if folder.parent() == Some(&entry.path) { "..".into() } else { entry.name() };
+                    let name = if entry.is_folder { name + "/" } else { name };
+                    if ui.add(Button::selectable(entry.path == file, name).truncate()).clicked() {
+                        clicked = Some(entry.clone());
+                    }
+                }
+            });
+        });
+        clicked
+    }
+
+    /// The path as typed or pasted, with a name if it is a folder's, and the usual extension if it has none.
     fn file(&self) -> PathBuf {
-        let text = self.path.trim().trim_matches(['"', '\'']);
-        let path = match (text.strip_prefix("~/"), std::env::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => text.into(),
-        };
+        let path = folder::path_as_typed(&self.path);
         match self.purpose {
+            _ if path.is_dir() => path.join(&self.suggested_name),
             FilePurpose::Save if path.extension().is_none() => path.with_extension("rle"),
             FilePurpose::Record if path.extension().is_none() => path.with_extension("gif"),
             FilePurpose::Export if !has_extension(&path, "png") => path.with_added_extension("png"),
             _ => path,
         }
     }
-
-    fn open_chooser(&mut self, context: egui::Context) {
-        let (sender, receiver) = channel();
-        let purpose = self.purpose;
-        let file = self.file();
-        let chooser = rfd::AsyncFileDialog::new().set_file_name(file.file_name().unwrap_or_default().to_string_lossy());
-        std::thread::spawn(move || {
-            let file = match purpose {
-                FilePurpose::Open => pollster::block_on(chooser.pick_file()),
-                _ => pollster::block_on(chooser.save_file()),
-            };
-            // The dialog may have been closed meanwhile.
-            let _ = sender.send(file.map(|file| file.path().to_owned()));
-            context.request_repaint();
-        });
-        self.chooser = Some(receiver);
-    }
-
-    /// Returns whether the system's chooser has just given a file.
-    fn hear_from_chooser(&mut self) -> bool {
-        let Some(Ok(chosen)) = self.chooser.as_ref().map(Receiver::try_recv) else { return false };
-        self.chooser = None;
-        self.chooser_gave_nothing = chosen.is_none();
-        let Some(path) = chosen else { return false };
-        self.path = path.display().to_string();
-        // The chooser has already asked about replacing it.
-        self.to_replace = Some(path);
-        true
-    }
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

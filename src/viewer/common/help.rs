@@ -9,7 +9,7 @@ use eframe::egui::{self, RichText};
 const WIDTH: f32 = 1020.0;
 const NARROWEST_COLUMN: usize = 320;
 const MOST_COLUMNS: usize = 3;
-const KEYS_WIDTH: f32 = 78.0;
+const KEYS_WIDTH: f32 = 92.0;
 
 /// The height that the title, the button and the margins leave the list without.
 const RESERVED_HEIGHT: f32 = 120.0;

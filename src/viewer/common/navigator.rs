@@ -19,14 +19,21 @@ const FITTED_SHARE: f64 = 0.97;
 /// Fitted cells that are larger than this are a whole number of pixels wide, so that all look the same size.
 const LARGEST_UNEVEN_CELL: f64 = 4.0;
 
+/// A soup whose cells would be smaller than the first is opened with cells of the second size, in points.
+const SMALLEST_LEGIBLE_CELL: f64 = 2.0;
+const CLOSE_UP_CELL: f64 = 3.0;
+
+#[derive(Clone)]
 pub struct Navigator {
     pub camera: Camera,
     pub pixels_a_point: f64,
-    /// Whether the camera keeps the pattern in the middle, until the user pans or edits.
+    /// Whether the camera keeps the pattern fitted, until the user pans, zooms or edits.
     pub follows: bool,
     board: Rect,
     /// What stays fitted as the window changes, until the user moves.
     fitted: Option<Rect>,
+    /// Whether it shows only the middle of that, if the whole would be too small to make out.
+    prefers_close_up: bool,
     glide: Glide,
 }
 
@@ -51,7 +58,15 @@ impl Glide {
 impl Navigator {
     pub fn new(board: Rect, shown: Rect) -> Self {
         let camera = Camera::fitting(shown, [1.0; 2]);
-        Self { camera, pixels_a_point: 1.0, follows: false, board, fitted: Some(shown), glide: Glide::default() }
+        Self {
+            camera,
+            pixels_a_point: 1.0,
+            follows: false,
+            board,
+            fitted: Some(shown),
+            prefers_close_up: false,
+            glide: Glide::default(),
+        }
     }
 
     /// Takes in the present board and screen.
@@ -63,19 +78,32 @@ impl Navigator {
         self.camera.screen = screen.map(|side| side.max(1.0));
         self.pixels_a_point = pixels_a_point;
         if let Some(rect) = self.fitted {
-            self.camera = Camera::fitting(rect, self.camera.screen);
-            self.camera.scale *= FITTED_SHARE;
-            if self.camera.scale > LARGEST_UNEVEN_CELL {
-                self.camera.scale = self.camera.scale.min(LARGEST_CELL * pixels_a_point).floor();
-            }
+            self.camera = self.camera.fitted_to(rect);
+            self.camera.scale = match self.is_close_up() {
+                true => (CLOSE_UP_CELL * pixels_a_point).round(),
+                false => evened((self.camera.scale * FITTED_SHARE).min(LARGEST_CELL * pixels_a_point)),
+            };
         }
         self.camera.stay_over(board);
     }
 
-    /// Keeps `cells` in the middle and returns them, if it follows the pattern.
+    /// Whether it shows a part of a soup that the user has not moved about in yet.
+    pub fn is_close_up(&self) -> bool {
+        let is_illegible = |rect| self.camera.fitted_to(rect).scale < SMALLEST_LEGIBLE_CELL * self.pixels_a_point;
+        self.prefers_close_up && self.fitted.is_some_and(is_illegible)
+    }
+
+    /// Keeps `cells` in the middle and in view, and returns them, if it follows the pattern.
     pub fn follow(&mut self, cells: Option<Rect>) -> Option<Rect> {
         if !self.follows {
             return None;
+        }
+        // The scale changes in steps, or the picture would breathe with the pattern.
+        const SMALLEST_SHARE: f64 = 0.3;
+        const SHARE_AFTER_A_STEP: f64 = 0.65;
+        let filling = self.camera.fitted_to(cells?).scale * FITTED_SHARE;
+        if !(SMALLEST_SHARE * filling..=filling).contains(&self.camera.scale) {
+            self.camera.scale = evened((SHARE_AFTER_A_STEP * filling).min(DRAWING_CELL * self.pixels_a_point));
         }
         self.camera.centre_on(cells?);
         self.fitted = None;
@@ -84,15 +112,28 @@ impl Navigator {
 
     pub fn fit(&mut self, rect: Rect) {
         self.fitted = Some(rect);
+        self.prefers_close_up = false;
         self.glide = Glide::default();
     }
 
-    /// Shows a pattern with space round it.
-    pub fn frame_pattern(&mut self, cells: Rect) {
+    pub fn show_soup(&mut self, soup: Rect) {
+        self.fit(soup);
+        self.prefers_close_up = true;
+    }
+
+    /// Puts a cell in the middle.
+    pub fn look_at(&mut self, [x, y]: [i64; 2]) {
+        self.fitted = None;
+        self.follows = false;
+        self.camera.centre_on(Rect::new(x, y, 1, 1));
+    }
+
+    /// Shows a pattern with space round it, as far as its `board` goes.
+    pub fn frame_pattern(&mut self, cells: Rect, board: Rect) {
         const SIDE_OVER_MARGIN: i64 = 8;
         const LEAST_MARGIN: i64 = 16;
         let side = cells.width().max(cells.height());
-        self.fit(cells.grown((side / SIDE_OVER_MARGIN).max(LEAST_MARGIN)));
+        self.fit(cells.grown((side / SIDE_OVER_MARGIN).max(LEAST_MARGIN)).intersection(board).unwrap_or(board));
     }
 
     /// Zooms in, if need be, until `side` cells are easy to see or fill half the screen.
@@ -111,9 +152,7 @@ impl Navigator {
 
     pub fn pan(&mut self, pixels: [f64; 2]) {
         self.fitted = None;
-        if pixels != [0.0; 2] {
-            self.follows = false;
-        }
+        self.follows = false;
         self.camera.pan(pixels);
         self.camera.stay_over(self.board);
     }
@@ -122,11 +161,19 @@ impl Navigator {
         // Even a tiny board leaves this factor between the nearest view and the furthest.
         const LEAST_RANGE: f64 = 4.0;
         let largest = LARGEST_CELL * self.pixels_a_point;
-        let board_fills_half = Camera::fitting(self.board, self.camera.screen).scale / 2.0;
-        let smallest = board_fills_half.min(largest / LEAST_RANGE);
+        let board_fills_half = self.camera.fitted_to(self.board).scale / 2.0;
+        let smallest = board_fills_half.min(largest / LEAST_RANGE).min(1.0);
         self.fitted = None;
+        self.follows = false;
         self.camera.zoom_about(about, (self.camera.scale * factor).clamp(smallest, largest));
         self.camera.stay_over(self.board);
+    }
+
+    /// Gives each cell one pixel.
+    pub fn show_actual_size(&mut self) {
+        self.glide = Glide::default();
+        self.zoom(self.middle(), self.camera.scale.recip());
+        self.camera.scale = 1.0;
     }
 
     pub fn glide_zoom(&mut self, factor: f64) {
@@ -159,6 +206,10 @@ impl Navigator {
         self.zoom(self.middle(), now.log_zoom.exp());
         context.request_repaint();
     }
+}
+
+fn evened(scale: f64) -> f64 {
+    if scale > LARGEST_UNEVEN_CELL { scale.floor() } else { scale }
 }
 
 /// How far an arrow key moves the view in this pass, by being tapped and by being held.

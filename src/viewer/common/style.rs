@@ -4,6 +4,7 @@ use eframe::egui::{self, Color32};
 
 /// For selections, plots and the names of keys.
 pub const ACCENT: Color32 = Color32::from_rgb(110, 190, 255);
+pub const RECORDING: Color32 = Color32::from_rgb(255, 92, 92);
 pub const PLAY_BUTTON: Color32 = Color32::from_rgb(28, 116, 84);
 const BUTTON: Color32 = Color32::from_rgb(48, 52, 64);
 

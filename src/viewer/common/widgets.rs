@@ -80,3 +80,8 @@ pub fn next_choice<T: ValueEnum + PartialEq + Copy>(value: T) -> T {
     let index = choices.iter().position(|&choice| choice == value).expect("the value is one of its type's variants");
     choices[(index + 1) % choices.len()]
 }
+
+/// What its documentation says of it.
+pub fn describe_choice(value: &impl ValueEnum) -> String {
+    value.to_possible_value().and_then(|value| value.get_help().map(ToString::to_string)).unwrap_or_default()
+}

@@ -1,45 +1,69 @@
 //! The window's side of the board: the session's latest status, and the commands that change it.
 
 use super::opening::Opening;
-use super::session::{self, Change, Command, LARGEST_STEP_EXPONENT, Link, Status};
+use super::session::{self, Change, Command, LONGEST_STRIDE, Link, Start, Status};
 use crate::simulation::Snapshot;
 use crate::viewer::common::platform::POLL_INTERVAL;
 use eframe::egui;
-use teem_core::board::{Grid, Soup};
+use teem_core::board::{Edges, Grid, Size, Soup};
 use teem_core::rule::Rule;
 use teem_formats::Shelf;
+
+/// What the user has said about the board. That much also holds for the soups to come, and no more: the size that a
+/// pattern happened to open with is not a choice.
+#[derive(Clone, Copy)]
+pub enum GridChoice {
+    Size(Size),
+    Edges(Edges),
+    Whole(Grid),
+}
+
+impl GridChoice {
+    pub fn applied_to(self, grid: Grid) -> Grid {
+        match self {
+            Self::Size(size) => grid.resized(size),
+            Self::Edges(edges) => Grid::new(grid.size, edges),
+            Self::Whole(whole) => whole,
+        }
+    }
+}
 
 pub struct Board {
     pub link: Link,
     pub status: Status,
-    /// A step is 2 to this power generations.
-    pub step_exponent: u32,
-    /// That of the soups to come.
+    /// The share that is done of a long way to some generation.
+    pub progress: Option<f32>,
+    /// The generations in a step, before any doubling.
+    pub stride: u64,
+    pub is_doubling: bool,
+    /// Those of the soups to come.
     pub density: f64,
+    pub soup_grid: Grid,
     /// The state that the user draws in, if the rule has it.
     pub ink: u8,
     /// Where rule files are sought.
     pub shelf: Shelf,
-    /// Until the user has chosen a size or edges, patterns open on the plane.
-    grid_is_chosen: bool,
-    /// A grid that the user has asked for, until the engine has made it.
-    awaited_grid: Option<Grid>,
+    /// A choice with the grid that it makes, until the engine has made that.
+    awaited: Option<(GridChoice, Grid)>,
 }
 
 impl Board {
     pub fn new(context: &egui::Context, opening: Opening) -> Self {
-        let Opening { start, resources, density, grid_is_chosen, shelf } = opening;
+        let Opening { start, resources, density, soup_grid, shelf, .. } = opening;
         let context = context.clone();
         let link = session::spawn(start, resources, move || context.request_repaint());
+        let status = link.status();
         Self {
-            status: link.status(),
+            status,
             link,
-            step_exponent: 0,
+            progress: None,
+            stride: 1,
+            is_doubling: false,
             density,
+            soup_grid,
             ink: 1,
             shelf,
-            grid_is_chosen,
-            awaited_grid: None,
+            awaited: None,
         }
     }
 
@@ -48,6 +72,8 @@ impl Board {
         let is_settled = self.link.is_settled();
         let was_running = self.status.running;
         self.status = self.link.status();
+        self.progress = self.link.progress();
+        self.status.travelling = self.progress.is_some();
         if !is_settled {
             // Two quick presses of Space must not both see the old state.
             self.status.running = was_running || self.status.frame.is_none();
@@ -66,6 +92,11 @@ impl Board {
     /// The state that drawing gives cells.
     pub fn ink(&self) -> u8 {
         if u16::from(self.ink) < self.rule().states() { self.ink } else { 1 }
+    }
+
+    /// Goes round the occupied states.
+    pub fn change_ink(&mut self, by: i32) {
+        self.ink = 1 + (i32::from(self.ink()) - 1 + by).rem_euclid(i32::from(self.rule().states()) - 1) as u8;
     }
 
     /// A name may also stand for the table that the board runs, wherever that came from.
@@ -88,26 +119,31 @@ impl Board {
         self.send(command);
     }
 
-    pub fn set_step_exponent(&mut self, exponent: u32) {
-        self.step_exponent = exponent.min(LARGEST_STEP_EXPONENT);
-        self.send(Command::StepExponent(self.step_exponent));
+    pub fn set_stride(&mut self, stride: u64) {
+        self.stride = stride.clamp(1, LONGEST_STRIDE);
+        self.send(Command::Stride(self.stride));
+    }
+
+    pub fn toggle_doubling(&mut self) {
+        self.is_doubling = !self.is_doubling;
+        self.send(Command::Doubling(self.is_doubling));
     }
 
     pub fn soup(&self, seed: u64) -> Soup {
         Soup::new(self.density, seed).expect("the slider and the settings keep the density in range")
     }
 
-    pub fn begin(&self, start: Snapshot) {
+    pub fn begin(&self, start: Start) {
         self.send(Command::Begin(start.into()));
     }
 
-    pub fn fill_with_soup(&self, seed: u64) {
-        self.begin(Snapshot::soup(self.grid(), self.rule().clone(), self.soup(seed)));
+    pub fn begin_soup(&self, rule: Rule, seed: u64) {
+        self.begin(Snapshot::soup(self.soup_grid, rule, self.soup(seed)).into());
     }
 
     pub fn clear(&mut self) {
         self.set_running(false);
-        self.begin(Snapshot::blank(self.grid(), self.rule().clone()));
+        self.begin(Snapshot::blank(self.grid(), self.rule().clone()).into());
     }
 
     pub fn choose_rule(&self, rule: Rule) {
@@ -116,20 +152,24 @@ impl Board {
         }
     }
 
-    pub fn choose_grid(&mut self, grid: Grid) {
-        self.awaited_grid = Some(grid);
-        self.grid_is_chosen = true;
-        self.send(Command::Edit(Change::Grid(grid)));
+    /// For this board alone.
+    pub fn move_to(&self, grid: Grid) {
+        if grid != self.grid() {
+            self.send(Command::Edit(Change::Grid(grid)));
+        }
     }
 
-    /// The grid that the user chose, once, when the engine has made it. One that fails is never saved as a setting.
-    pub fn take_granted_grid(&mut self) -> Option<Grid> {
+    pub fn choose_grid(&mut self, choice: GridChoice) {
+        let grid = choice.applied_to(self.grid());
+        self.awaited = Some((choice, grid));
+        self.move_to(grid);
+    }
+
+    /// What the user chose, once, when the engine has made it. A choice that fails is never kept for later soups.
+    pub fn take_granted_choice(&mut self) -> Option<GridChoice> {
         let present = self.grid();
-        self.awaited_grid.take_if(|grid| *grid == present)
-    }
-
-    /// Whether a pattern with no grid of its own opens on this one, rather than on the plane.
-    pub fn keeps_its_grid(&self) -> bool {
-        self.grid_is_chosen && !self.grid().is_endless()
+        let (choice, _) = self.awaited.take_if(|(_, grid)| *grid == present)?;
+        self.soup_grid = choice.applied_to(self.soup_grid);
+        Some(choice)
     }
 }

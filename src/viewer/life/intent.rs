@@ -1,9 +1,11 @@
 //! What the panels and the canvas ask for. They change nothing themselves.
 
 use super::action::Action;
-use super::stamp::Stamp;
+use super::board::GridChoice;
+use super::panels::side::Tab;
+use super::session::PasteMode;
 use num_bigint::BigUint;
-use teem_core::board::Grid;
+use std::path::PathBuf;
 use teem_core::rule::Rule;
 use teem_formats::Pattern;
 use teem_pictures::Palette;
@@ -13,23 +15,27 @@ pub enum Intent {
     Action(Action),
     /// With a place in `SPEEDS`.
     SetSpeed(usize),
-    SetStepExponent(u32),
+    SetStride(u64),
     GoTo(BigUint),
     SetRule(Rule),
-    /// Fills the board with a soup of this density, under the rule.
+    /// Begins a soup of this density, under the rule.
     ShowOff(Rule, f64),
     /// With the state to draw in.
     SetInk(u8),
-    SetGrid(Grid),
+    SetPasteMode(PasteMode),
+    SetGrid(GridChoice),
     SetDensity(f64),
     SetPalette(Palette),
     /// With the soup's seed.
-    FillWithSoup(u64),
+    BeginSoup(u64),
+    ShowTab(Tab),
     TakeCensus,
-    /// Starts afresh with the pattern.
+    /// Opens a file, or browses a folder.
+    OpenPath(PathBuf),
+    /// Starts afresh with a built-in pattern.
     Open(Box<Pattern>),
     /// Makes a stamp of the pattern.
     PickUp(Box<Pattern>),
-    /// The stamp was put down where it does not fit.
-    FindRoomFor(Stamp),
+    /// Puts the stamp down, with its middle on a cell.
+    PutDown([i64; 2]),
 }

@@ -5,20 +5,27 @@
 
 mod action;
 mod board;
+mod browser;
 mod canvas;
 mod dialogs;
 mod editor;
 mod intent;
+mod minimap;
 mod opening;
+mod overlay;
 mod panels;
 mod pass;
 mod perform;
 mod placing;
 mod present;
+mod reading;
+mod runs;
 mod session;
 mod settings;
 mod stamp;
 mod state;
+mod thumbnails;
+mod trails;
 
 pub use action::help;
 pub use opening::Opening;
@@ -30,5 +37,6 @@ pub use state::Life;
 pub use {
     action::Action,
     dialogs::Dialog,
+    panels::side::Tab,
     session::{Command, Status},
 };

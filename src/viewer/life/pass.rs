@@ -1,38 +1,52 @@
 //! One pass over the Life mode: the session's news, then the keys, the panels and the canvas, then the dialog.
 
 use super::action::Action;
+use super::board::GridChoice;
 use super::dialogs::Dialog;
+use super::editor::Gesture;
 use super::intent::Intent;
+use super::panels::banners::{self, Hint};
 use super::panels::controls::Controls;
+use super::panels::status_bar;
 use super::panels::toolbar::Toolbar;
-use super::panels::{banners, status_bar};
 use super::session::Event;
 use super::state::Life;
 use crate::simulation::FileKind;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::dialog::Answer;
+use crate::viewer::common::folder::name_of;
 use crate::viewer::common::platform::trace;
 use crate::viewer::common::shell::{Input, Request, Shell};
-use eframe::egui;
-use std::path::Path;
+use eframe::egui::{self, ViewportCommand};
+use std::path::PathBuf;
+use teem_core::board::Grid;
 
 impl Life {
     pub fn hear_from_session(&mut self, context: &egui::Context, shell: &mut Shell) {
         self.board.refresh(context);
-        if let Some(grid) = self.board.take_granted_grid() {
-            self.settings.size = grid.size;
-            self.settings.edges = grid.edges;
+        if let Some(choice) = self.board.take_granted_choice() {
+            self.remember(choice);
         }
-        let status = &self.board.status;
-        if status.frame.is_some() {
-            self.side_panel.plot.add(&status.facts.generation, &status.population);
+        if self.runs.follow(&self.board.status, &mut self.canvas.navigator) {
+            let title = self.board.status.run.title.as_ref().map_or("teem".into(), |title| format!("teem: {title}"));
+            context.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
+            self.canvas.editor.selection = None;
         }
         while let Ok(event) = self.board.link.events.try_recv() {
             self.hear(event, context, shell);
         }
+        let editor = &mut self.canvas.editor;
+        editor.selection = editor.selection.and_then(|rect| rect.intersection(self.board.grid().bounds()));
+    }
+
+    fn remember(&mut self, choice: GridChoice) {
+        let grid = choice.applied_to(Grid::new(self.settings.size, self.settings.edges));
+        self.settings.size = grid.size;
+        self.settings.edges = grid.edges;
     }
 
     fn hear(&mut self, event: Event, context: &egui::Context, shell: &mut Shell) {
+        let grid = self.board.grid();
         match event {
             Event::FailedToStart(error) => shell.request(Request::Fail(error)),
             Event::GpuFailed(error) => {
@@ -52,16 +66,22 @@ impl Life {
                 context.copy_text(text);
                 shell.notices.inform("Copied as RLE");
             }
-            Event::Read(pattern) => self.perform(Intent::Open(pattern), context, shell),
-            Event::NewPattern(cells) => self.canvas.navigator.frame_pattern(cells),
-            Event::NewBoard(bounds) => self.canvas.navigator.fit(bounds),
+            Event::Read(path, reading) => {
+                self.open_reading(*reading, name_of(&path), &mut shell.notices);
+                self.note_file(path);
+            }
+            Event::Resized(bounds) => self.canvas.navigator.fit(bounds),
+            Event::Found(Some(cells)) => self.canvas.navigator.frame_pattern(cells, grid.bounds()),
+            Event::Found(None) => self.canvas.navigator.fit(grid.size.centred()),
+            Event::Selected(rect) => self.canvas.editor.selection = Some(rect),
             Event::Counted(count) => self.side_panel.census.finish(count),
+            Event::Identified(identified) => self.side_panel.about.finish(identified),
             Event::Named(object) => self.canvas.named_object = object,
-            Event::Saved(path, kind) => self.hear_of_saving(&path, kind, shell),
+            Event::Saved(path, kind) => self.hear_of_saving(path, kind, shell),
         }
     }
 
-    fn hear_of_saving(&mut self, path: &Path, kind: FileKind, shell: &mut Shell) {
+    fn hear_of_saving(&mut self, path: PathBuf, kind: FileKind, shell: &mut Shell) {
         let was_quitting = std::mem::take(&mut self.quits_once_saved);
         let has_been_warned = kind.loss(&self.board.status.facts).is_some();
         if was_quitting && kind.is_pattern() {
@@ -69,6 +89,9 @@ impl Life {
         } else if !has_been_warned {
             shell.notices.inform(format!("Saved {}", path.display()));
         }
+        self.side_panel.browser.refresh();
+        self.side_panel.thumbnails.forget();
+        self.note_file(path);
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, input: Input, shell: &mut Shell) {
@@ -76,62 +99,52 @@ impl Life {
         if input.keys_are_free {
             self.read_keys(context, shell);
         }
-        let mut intents = self.show_panels(ui);
+        let mut intents = if self.shows_panels { self.show_panels(ui) } else { Vec::new() };
         egui::CentralPanel::no_frame().show(ui, |ui| {
-            intents.extend(self.canvas.show(ui, &self.board, &self.settings, input.pointer_is_free));
+            intents.extend(self.canvas.show(ui, &self.board, &self.settings, input.pointer_is_free, self.shows_panels));
         });
+        if let Some(Gesture::Drawing { .. }) = self.canvas.editor.gesture {
+            shell.notices.drop_old_warning();
+        }
+        intents.extend(self.show_banners(context, shell));
         for intent in intents {
             self.perform(intent, context, shell);
         }
-        self.show_banners(context, shell);
     }
 
     fn read_keys(&mut self, context: &egui::Context, shell: &mut Shell) {
         let actions = Action::take_from_keys(context);
-        self.canvas.navigator.steer_by_arrows(context);
+        self.canvas.editor.follow_arrows(context, &mut self.canvas.navigator, &self.board);
         if let Some(text) = pasted_text(context) {
-            self.paste(&text, shell);
+            self.hear_from_clipboard(&text, &mut shell.notices);
         }
         self.perform_actions(actions, context, shell);
     }
 
     fn show_panels(&mut self, ui: &mut egui::Ui) -> Vec<Intent> {
-        let status = &self.board.status;
-        let editor = &self.canvas.editor;
         let toolbar =
-            Toolbar { status, tool: editor.tool, has_selection: editor.selection.is_some(), tab: self.side_panel.tab };
+            Toolbar { board: &self.board, canvas: &self.canvas, settings: &self.settings, tab: self.side_panel.tab() };
         let mut intents: Vec<_> = toolbar.show(ui).into_iter().map(Intent::Action).collect();
-
-        let hovered_cell = self.canvas.hovered_cell(self.board.grid().bounds());
-        status_bar::show(ui, status, hovered_cell, self.canvas.named_object.as_ref());
-
-        let controls = Controls {
-            status,
-            is_settled: self.board.link.is_settled(),
-            settings: &self.settings,
-            step_exponent: self.board.step_exponent,
-            density: self.board.density,
-            ink: self.board.ink(),
-            shelf: &self.board.shelf,
-            follows: self.canvas.navigator.follows,
-        };
-        intents.extend(self.side_panel.show(ui, &controls));
+        status_bar::show(ui, &self.board.status, &self.canvas);
+        let controls = Controls { board: &self.board, settings: &self.settings, plot: &self.runs.plot };
+        intents.extend(self.side_panel.show(ui, &controls, self.canvas.editor.selection.is_some()));
         intents
     }
 
-    fn show_banners(&mut self, context: &egui::Context, shell: &mut Shell) {
+    fn show_banners(&self, context: &egui::Context, shell: &Shell) -> Vec<Intent> {
         let status = &self.board.status;
+        if let Some(share) = self.board.progress {
+            return banners::progress(context, self.canvas.rect, share).into_iter().map(Intent::Action).collect();
+        }
         // A notice lies in the same place, and comes first.
         if let Some(outcome) = &status.outcome
+            && self.shows_panels
             && !shell.notices.is_showing()
         {
             banners::outcome(context, self.canvas.rect, outcome);
         }
-        let is_empty = status.frame.is_some() && status.population.bits() == 0;
-        if let Some(hint) = banners::Hint::new(&self.canvas.editor, is_empty, self.canvas.navigator.camera.scale) {
-            let actions = hint.show(context, self.canvas.rect);
-            self.perform_actions(actions, context, shell);
-        }
+        let hint = Hint::new(&self.canvas, status).filter(|_| self.shows_panels);
+        hint.map_or(Vec::new(), |hint| hint.show(context, self.canvas.rect))
     }
 
     /// A film stays open while Life is hidden, so its banner shows over the `canvas` of any mode.
@@ -144,10 +157,10 @@ impl Life {
 
     pub fn show_dialog(&mut self, context: &egui::Context, shell: &mut Shell) {
         let Some(mut dialog) = self.dialog.take() else { return };
-        match dialog.show(context, self.board.grid().size) {
+        match dialog.show(context, self.board.grid()) {
             Answer::Pending => self.dialog = Some(dialog),
             Answer::Cancelled => self.quits_once_saved = false,
-            Answer::Given(choice) => self.perform_choice(dialog, choice, shell),
+            Answer::Given(choice) => self.perform_choice(choice, context, shell),
         }
     }
 

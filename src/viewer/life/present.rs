@@ -14,7 +14,13 @@ const TABLE_SIZE: [u32; 2] = [256, 256];
 const GRID_LINES_BEGIN: f32 = 5.0;
 const GRID_LINES_ARE_FULL: f32 = 12.0;
 
-/// The frame's texture is this many pixels larger than the screen, so that it seldom has to be replaced.
+/// Every so many lines, one is bolder.
+const CELLS_BETWEEN_BOLD_LINES: i64 = 10;
+
+/// Smaller cells are blended with their neighbours, unless they are a whole number of pixels wide.
+const SMALLEST_UNBLENDED_CELL: f64 = 4.0;
+
+/// The frame's texture is this much larger than a frame needs, so that it seldom has to be replaced.
 const SPARE_TEXELS: u32 = 255;
 
 /// Mirrors `Placement` in `shaders/present.wgsl`.
@@ -24,9 +30,13 @@ struct Placement {
     board: [f32; 4],
     surround: [f32; 4],
     grid_line: [f32; 4],
+    bold_line: [f32; 4],
     frame_corner: [f32; 2],
     frame_size: [f32; 2],
+    decade: [f32; 2],
     block_size: f32,
+    sharpness: f32,
+    is_hexagonal: u32,
     padding: [f32; 3],
 }
 
@@ -171,24 +181,38 @@ impl Drawing {
         egui::remap_clamp(self.camera.scale as f32, GRID_LINES_BEGIN..=GRID_LINES_ARE_FULL, 0.0..=1.0)
     }
 
+    /// See `Placement` in the shader.
+    fn sharpness(&self, block_size: f64) -> f64 {
+        let is_even = block_size.fract() == 0.0 && !self.camera.is_hexagonal;
+        match self.frame.view.shift {
+            0 if is_even || block_size >= SMALLEST_UNBLENDED_CELL => 0.0,
+            0 => block_size.max(1.0),
+            _ => 1.0,
+        }
+    }
+
     fn placement(&self) -> Placement {
-        let pixel_of = |x, y| {
-            let [x, y] = self.camera.pixel_of([x, y]);
-            [(x + self.corner[0]) as f32, (y + self.corner[1]) as f32]
+        let View { blocks, shift } = self.frame.view;
+        let cells = self.frame.view.cells();
+        let corner = self.camera.pixel_of([cells.left, cells.top]);
+        let board = self.board.blocks(shift, shift).moved(-blocks.left, -blocks.top);
+        let block_size = self.camera.scale * 2f64.powi(shift as i32);
+        let with_alpha = |colour: [u8; 4], alpha: f32| {
+            let [r, g, b, _] = colour.map(|channel| f32::from(channel) / 255.0);
+            [r, g, b, alpha]
         };
-        let view = self.frame.view;
-        let shift = view.shift;
-        let board = View { blocks: self.board.blocks(shift, shift), shift }.cells();
-        let unit = |colour: [u8; 4]| colour.map(|channel| f32::from(channel) / 255.0);
-        let mut grid_line = unit(self.colouring.palette.surround());
-        grid_line[3] = self.grid_line_opacity();
+        let palette = self.colouring.palette;
         Placement {
-            board: bytemuck::cast([pixel_of(board.left, board.top), pixel_of(board.right, board.bottom)]),
-            surround: unit(self.colouring.palette.surround()),
-            grid_line,
-            frame_corner: pixel_of(view.cells().left, view.cells().top),
-            block_size: (self.camera.scale * 2f64.powi(shift as i32)) as f32,
-            frame_size: [view.blocks.width() as f32, view.blocks.height() as f32],
+            board: [board.left, board.top, board.right, board.bottom].map(|edge| edge as f32),
+            surround: with_alpha(palette.surround(), 1.0),
+            grid_line: with_alpha(palette.surround(), self.grid_line_opacity()),
+            bold_line: with_alpha(palette.bold_line(), self.grid_line_opacity()),
+            frame_corner: [0, 1].map(|axis| (corner[axis] + self.corner[axis]) as f32),
+            frame_size: [blocks.width() as f32, blocks.height() as f32],
+            decade: [cells.left, cells.top].map(|cell| cell.rem_euclid(CELLS_BETWEEN_BOLD_LINES) as f32),
+            block_size: block_size as f32,
+            sharpness: self.sharpness(block_size) as f32,
+            is_hexagonal: self.camera.is_hexagonal.into(),
             padding: [0.0; 3],
         }
     }
@@ -221,9 +245,13 @@ impl CallbackTrait for Drawing {
         }
         presenter.shown = Some(self.frame.clone());
         let size = [self.frame.view.blocks.width() as u32, self.frame.view.blocks.height() as u32];
+        // On a screen of 8K, a frame can be wider than any texture. The last one then stays.
+        if size[0].max(size[1]) > device.limits().max_texture_dimension_2d {
+            return Vec::new();
+        }
         let holds_it = |frame: &FrameTexture| frame.texture.width() >= size[0] && frame.texture.height() >= size[1];
         let frame = presenter.frame.take().filter(holds_it).unwrap_or_else(|| {
-            let room = [0, 1].map(|axis| size[axis].max(self.camera.screen[axis] as u32 + SPARE_TEXELS));
+            let room = [0, 1].map(|axis| (size[axis] + SPARE_TEXELS).min(device.limits().max_texture_dimension_2d));
             FrameTexture::new(device, presenter, room)
         });
         presenter.frame.insert(frame).show(encoder, &self.frame, size);

@@ -2,10 +2,11 @@
 
 use crate::viewer::common::as_text;
 use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
 use teem_core::board::{Edges, Size, Soup};
 use teem_core::error::{Error, Result};
 use teem_core::rule::Rule;
-use teem_pictures::Palette;
+use teem_pictures::{HIGHEST_FPS, Labels, Palette, USUAL_FPS};
 
 /// The speeds that the slider and the keys offer, in steps a second.
 pub const SPEEDS: [f64; 16] =
@@ -25,6 +26,14 @@ pub struct LifeSettings {
     pub palette: Palette,
     pub ages: bool,
     pub grid_lines: bool,
+    pub trails: bool,
+    pub hexagons: bool,
+    pub minimap: bool,
+    pub film_fps: u8,
+    /// The files that were opened or saved, the latest first.
+    pub recent_files: Vec<PathBuf>,
+    /// Those of pictures and films.
+    pub labels: Labels,
 }
 
 impl Default for LifeSettings {
@@ -38,6 +47,12 @@ impl Default for LifeSettings {
             palette: Palette::default(),
             ages: true,
             grid_lines: true,
+            trails: true,
+            hexagons: true,
+            minimap: true,
+            film_fps: USUAL_FPS,
+            recent_files: Vec::new(),
+            labels: Labels::default(),
         }
     }
 }
@@ -46,6 +61,9 @@ impl LifeSettings {
     /// Holds a file that was edited by hand to the limits of the controls.
     pub fn check(&self) -> Result<()> {
         Soup::new(self.density, 0)?;
+        if !(1..=HIGHEST_FPS).contains(&self.film_fps) {
+            return Err(Error::invalid(format!("film_fps must be from 1 to {HIGHEST_FPS}")));
+        }
         if self.speed >= 1.0 { Ok(()) } else { Err(Error::invalid("speed must be 1 or more")) }
     }
 
@@ -54,6 +72,15 @@ impl LifeSettings {
         if rule.table().is_none_or(|table| table.text.is_none()) {
             self.rule = rule.clone();
         }
+    }
+
+    pub fn remember_file(&mut self, path: &Path) {
+        const MOST_FILES: usize = 20;
+        // TOML holds only text.
+        let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) else { return };
+        self.recent_files.retain(|known| *known != path);
+        self.recent_files.insert(0, path);
+        self.recent_files.truncate(MOST_FILES);
     }
 
     /// The place in `SPEEDS` of the speed, or of the next faster one.

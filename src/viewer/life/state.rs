@@ -4,51 +4,74 @@ use super::board::Board;
 use super::canvas::Canvas;
 use super::dialogs::Dialog;
 use super::opening::Opening;
-use super::panels::side::SidePanel;
+use super::panels::side::{SidePanel, Tab};
+use super::runs::Runs;
 use super::session::Command;
 use super::settings::LifeSettings;
+use super::thumbnails::Thumbnails;
 use eframe::egui;
 use std::path::PathBuf;
+use std::time::Instant;
 use teem_core::board::Content;
 
 pub struct Life {
     pub settings: LifeSettings,
     pub board: Board,
     pub canvas: Canvas,
+    pub runs: Runs,
     pub side_panel: SidePanel,
+    /// Whether there is anything in the window but the board.
+    pub shows_panels: bool,
     pub dialog: Option<Dialog>,
     /// The file that was last opened or written, after which the next is named.
     pub(super) last_file: Option<PathBuf>,
     pub(super) quits_once_saved: bool,
-    has_started: bool,
+    /// When the clipboard was asked for, if that was to open it and not to paste it.
+    pub(super) opens_clipboard_since: Option<Instant>,
+    /// What the session is told first, once Life has got the window.
+    first_commands: Vec<Command>,
     /// Whether the board runs when Life next gets the window.
     runs_on_entering: bool,
 }
 
 impl Life {
     /// No engine starts until `enter`.
-    pub fn new(context: &egui::Context, opening: Opening, settings: LifeSettings, shows_panel: bool) -> Self {
-        let is_soup = matches!(opening.start.content, Content::Soup(_));
-        Self {
-            settings,
-            canvas: Canvas::new(&opening.start),
+    pub fn new(context: &egui::Context, mut opening: Opening, settings: LifeSettings, shows_panel: bool) -> Self {
+        let is_soup = matches!(opening.start.snapshot.content, Content::Soup(_));
+        let path = opening.path.take();
+        let recall = opening.rescued_board.take().map(Command::Recall);
+        let is_rescued = recall.is_some();
+        let mut life = Self {
+            first_commands: [Command::Ages(settings.ages), Command::Speed(settings.speed)]
+                .into_iter()
+                .chain(recall)
+                .collect(),
+            canvas: Canvas::new(opening.start.snapshot.facts.grid),
+            side_panel: SidePanel::new(shows_panel, Thumbnails::new(settings.palette, opening.shelf.clone())),
             board: Board::new(context, opening),
-            side_panel: SidePanel::new(shows_panel),
+            runs: Runs::new(),
+            settings,
+            shows_panels: true,
             dialog: None,
             last_file: None,
             quits_once_saved: false,
-            has_started: false,
+            opens_clipboard_since: None,
             runs_on_entering: is_soup,
+        };
+        match path {
+            Some(folder) if folder.is_dir() => life.open_path(folder),
+            Some(file) if !is_rescued => {
+                life.side_panel.browser.note_opening(&file);
+                life.note_file(file);
+            }
+            _ => {}
         }
+        life
     }
 
     /// Life gets the window, for the first time or again.
     pub fn enter(&mut self) {
-        if !self.has_started {
-            self.has_started = true;
-            self.board.send(Command::Ages(self.settings.ages));
-            self.board.send(Command::Speed(self.settings.speed));
-        }
+        self.first_commands.drain(..).for_each(|command| self.board.send(command));
         self.board.set_running(self.runs_on_entering);
     }
 
@@ -59,8 +82,22 @@ impl Life {
         self.canvas.editor.gesture = None;
     }
 
-    pub fn open_file(&self, path: PathBuf) {
-        self.board.send(Command::Read(path, self.board.shelf.clone()));
+    /// A folder is shown in the browser.
+    pub fn open_path(&mut self, path: PathBuf) {
+        if path.is_dir() {
+            self.side_panel.browser.go_to(&path);
+            self.side_panel.open(Tab::Files);
+            self.shows_panels = true;
+        } else {
+            self.side_panel.browser.note_opening(&path);
+            self.board.send(Command::Read(path, self.board.shelf.clone()));
+        }
+    }
+
+    /// A pattern has been opened from the file, or saved to it.
+    pub(super) fn note_file(&mut self, path: PathBuf) {
+        self.settings.remember_file(&path);
+        self.last_file = Some(path);
     }
 
     /// Offers to save a drawing that closing the window would lose. Returns whether there is one.

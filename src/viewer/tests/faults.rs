@@ -44,7 +44,18 @@ fn a_window_of_no_size_comes_back_as_it_was() {
     user.click_cell([3, 4]);
     for size in [[0.0, 0.0], [1.0, 900.0], [900.0, 1.0], [40.0, 40.0], [0.0, 700.0]] {
         user.harness.set_size(size.into());
-        for key in [Key::F, Key::Plus, Key::P, Key::K, Key::Questionmark, Key::Escape, Key::F2, Key::Num2, Key::F2] {
+        for key in [
+            Key::F,
+            Key::Plus,
+            Key::P,
+            Key::Escape,
+            Key::K,
+            Key::Questionmark,
+            Key::Escape,
+            Key::F2,
+            Key::Num2,
+            Key::F2,
+        ] {
             user.press(key);
         }
     }
@@ -97,7 +108,9 @@ impl User {
         match random.random_range(0..20) {
             0..10 => match *actions.choose(random).unwrap() {
                 // These would end the test, or write outside its folder.
-                Action::Quit | Action::Open | Action::Save | Action::Export | Action::Record => {}
+                Action::Quit | Action::Save | Action::Export | Action::Record | Action::Find => {}
+                // These would open whatever lies in the working folder.
+                Action::Open | Action::ShowFiles | Action::NextFile | Action::PreviousFile => {}
                 action => {
                     let context = self.harness.ctx.clone();
                     let app = self.harness.state_mut();

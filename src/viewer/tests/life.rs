@@ -78,7 +78,7 @@ fn a_paste_is_turned_flipped_and_put_down_then_selected_and_filled() {
     let mut user = User::with_blank_board(32);
     user.send(Event::Paste("x = 3, y = 2\n3o$o!".into()));
     user.press(Key::T);
-    user.click("Flip over");
+    user.click("Flip top-bottom");
     user.click_cell([5, 5]);
     assert_eq!(user.live_cells(), [(5, 4), (5, 5), (4, 6), (5, 6)]);
     user.click("Select");
@@ -114,17 +114,18 @@ fn a_bad_rule_says_why_as_it_is_typed_and_keys_stay_in_the_field() {
 #[test]
 fn a_pattern_that_lacks_room_brings_an_offer() {
     let mut user = User::with_blank_board(40);
-    user.click("Patterns");
-    user.harness.get_by_label("Search").focus();
-    user.wait();
-    user.enter("gosper");
+    user.press(Key::P);
+    user.send(Event::Text("gosper".into()));
     assert!(!user.sees("beehive"));
-    user.click("gosper-glider-gun");
+    user.click("Add gosper-glider-gun");
     assert!(user.sees("needs more room") && user.sees("Population 0"));
     user.click("Enlarge to 54x48");
+    user.click_cell([0, 0]);
     assert!(user.sees("Population 36") && user.status().facts.grid.size == Size::new(54, 48).unwrap());
     user.send(Event::Paste("100o!".into()));
     assert!(user.sees("does not fit") && !user.sees("Keep this board"));
+    user.click("Use the plane");
+    assert!(user.status().facts.grid.is_plane() && user.app().life.board.soup_grid.size == Size::square(40));
 }
 
 #[test]
@@ -209,7 +210,7 @@ fn the_toolbar_takes_one_row_in_a_window_of_ordinary_size() {
 #[test]
 fn every_control_has_a_name_and_help_lists_the_keys() {
     let mut user = User::with_blank_board(32);
-    for key in [Key::N, Key::P, Key::Questionmark] {
+    for key in [Key::N, Key::H, Key::P, Key::Escape, Key::Questionmark] {
         user.press(key);
         for role in [Role::Button, Role::CheckBox, Role::Slider, Role::TextInput, Role::ComboBox, Role::Image] {
             for control in user.harness.query_all_by_role(role) {
@@ -225,7 +226,7 @@ fn the_plane_is_followed_and_edited_exactly_far_from_the_origin() {
     let mut user = User::open(Setup::new().pattern(Pattern::builtin("glider").unwrap()), tempfile::tempdir().unwrap());
     let glider = user.live_cells();
     let moved = |distance: i64| glider.iter().map(|(x, y)| (x + distance, y + distance)).collect::<Vec<_>>();
-    user.click("Follow the pattern");
+    user.press(Key::J);
     (0..45).for_each(|_| user.press(Key::Period));
     user.click("Step");
     assert_eq!(user.live_cells(), moved(1 << 38));
@@ -247,7 +248,7 @@ fn a_long_step_can_be_stopped() {
     let explosive = Setup::new().size(Size::square(32)).edges(Edges::Infinite).rule("B2/S0".parse().unwrap());
     let mut user = User::open(explosive, tempfile::tempdir().unwrap());
     user.press(Key::Home);
-    user.harness.state_mut().life.board.set_step_exponent(40);
+    user.harness.state_mut().life.board.set_stride(1 << 40);
     user.harness.key_press(Key::N);
     while !user.sees("On the way") {
         user.harness.step();

@@ -30,7 +30,12 @@ impl User {
     pub fn with_blank_board(side: u32) -> Self {
         let mut user = Self::open(Setup::new().size(Size::square(side)), tempfile::tempdir().unwrap());
         user.press(Key::C);
+        user.shift(Key::F);
         user
+    }
+
+    pub fn with_pattern(text: &str) -> Self {
+        Self::open(Setup::new().pattern(text.parse().unwrap()), tempfile::tempdir().unwrap())
     }
 
     pub fn open(setup: Setup, folder: tempfile::TempDir) -> Self {
@@ -38,7 +43,7 @@ impl User {
     }
 
     pub fn launch(mode: Mode, setup: Setup, folder: tempfile::TempDir) -> Self {
-        let (launch, _) = Launch::prepare(mode, setup, Some(folder.path().join("settings.toml"))).unwrap();
+        let (launch, _) = Launch::prepare(mode, setup, None, Some(folder.path().join("settings.toml"))).unwrap();
         let harness = Harness::builder()
             .renderer(DiscardingRenderer)
             .with_size([1200.0, 720.0])
@@ -88,6 +93,11 @@ impl User {
         self.wait();
     }
 
+    pub fn shift(&mut self, key: Key) {
+        self.harness.key_press_modifiers(Modifiers::SHIFT, key);
+        self.wait();
+    }
+
     pub fn command(&mut self, key: Key) {
         self.harness.key_press_modifiers(Modifiers::COMMAND, key);
         self.wait();
@@ -130,6 +140,15 @@ impl User {
 
     pub fn click_cell(&mut self, cell: [i64; 2]) {
         self.drag(PointerButton::Primary, cell, cell);
+    }
+
+    pub fn select(&mut self, from: [i64; 2], to: [i64; 2]) {
+        self.press(Key::S);
+        self.drag(PointerButton::Primary, from, to);
+    }
+
+    pub fn camera(&self) -> teem_pictures::Camera {
+        self.app().life.canvas.navigator.camera
     }
 
     pub fn live_cells(&self) -> Vec<(i64, i64)> {

@@ -99,6 +99,15 @@ impl Rule {
         matches!(self.transition(), Transition::Count(count) if count.is_triangular())
     }
 
+    /// Whether a cell's neighbours lie round it as they would on hexagons, once each row is moved by half a cell.
+    pub fn is_hexagonal(&self) -> bool {
+        match self.transition() {
+            Transition::Block(block) => block.neighbourhood == Neighbourhood::Hexagonal,
+            Transition::Count(count) => count.shape.is_hexagonal(),
+            Transition::States(tree) => tree.order.len() == 1 + Neighbourhood::Hexagonal.neighbours() as usize,
+        }
+    }
+
     /// Its transition, if that is over a block of live and dead cells, and so runs as a circuit.
     pub fn block(&self) -> Option<&Block> {
         if let Transition::Block(block) = self.transition() { Some(block) } else { None }

@@ -14,10 +14,13 @@ use teem_core::rule::{CompiledRule, MOST_PLANES, Rule, Transition, life};
 /// One plane of a block, in the first `64 / LANES` words.
 type Runs<S> = [<S as Gates>::Word; 64];
 
+/// Gives the middle of a block, so many generations on.
+type StepLife = dyn Fn(&Rows, u32) -> Leaf + Send;
+
 /// One thread's means of stepping blocks.
 pub(super) enum BlockStepper {
     /// With one plane and a circuit that is built in, a block stays in registers.
-    Life(Box<dyn Fn(&Rows, u32) -> Leaf + Send>),
+    Life(Box<StepLife>),
     Other(Box<dyn Planes>),
 }
 

@@ -7,7 +7,7 @@
 use super::Stepper;
 use super::rows::{PlainRows, clip};
 use super::taps::{Direction, NO_LINE, taps_of};
-use crate::simd::{Number, Portable, Simd};
+use crate::simd::{Number, Portable, Simd, counts_before_each_byte};
 use bytemuck::Zeroable;
 use std::ops::Range;
 use teem_core::board::{Grid, state_of};
@@ -131,41 +131,44 @@ impl<S: Simd, T: Number> Counter<S, T> {
         let range = self.rule.range;
         let left = before.origin() + 64 * words.start as i64 - range - 2;
         let sums = self.rule.sums(odd);
+        let sets = [&sums.birth, &sums.survival].map(|ranges| self.limits_of(ranges));
         let mut cells = vec![0; before.planes * self.covered];
+        let mut spare = vec![0; self.covered];
         // The cells that would be born, and those that would survive, by each count.
-        let mut fates = vec![[0; 2]; self.counts.len() * self.strip];
+        let mut fates = vec![0; self.counts.len() * 2 * self.strip];
         let mut counts = self.counts.clone();
         let mut latest: Vec<_> = self.tables.iter().map(|ring| ring.start).collect();
         for newest in rows.start - range..rows.end + range {
-            for (plane, cells) in cells.chunks_exact_mut(self.covered).enumerate() {
-                before.fetch(plane, left, newest, cells);
+            // Rows are short, so the division that chunks begin with would show.
+            for plane in 0..before.planes {
+                before.fetch(plane, left, newest, &mut cells[plane * self.covered..][..self.covered]);
             }
-            self.add_row(&mut cells, tables, &mut latest);
+            self.add_row(&mut cells, &mut spare, tables, &mut latest);
             let y = newest - range;
             if y < rows.start {
                 continue;
             }
-            for (taps, fates) in counts.iter_mut().zip(fates.chunks_exact_mut(self.strip)) {
-                self.judge(taps, tables, [&sums.birth, &sums.survival], fates);
+            for (index, taps) in counts.iter_mut().enumerate() {
+                self.judge(taps, tables, &sets, &mut fates[index * 2 * self.strip..][..2 * self.strip]);
                 taps.places.iter_mut().zip(&taps.rings).for_each(|(place, ring)| *place = self.below(*place, ring));
             }
-            let (upright, upside_down) = fates.split_at_mut(self.strip);
+            let (upright, upside_down) = fates.split_at_mut(2 * self.strip);
             let is_upright = 0x5555_5555_5555_5555 << ((before.bounds.left + y - before.bounds.top) & 1);
-            for (fates, others) in upright.as_flattened_mut().iter_mut().zip(upside_down.as_flattened()) {
+            for (fates, others) in upright.iter_mut().zip(&*upside_down) {
                 *fates = *fates & is_upright | others & !is_upright;
             }
             let row = &mut after[(y - rows.start) as usize * before.pitch()..][..before.pitch()];
-            self.write_row(before, y, words.clone(), upright, row);
+            self.write_row(before, y, words.clone(), upright.split_at(self.strip), row);
         }
     }
 
     /// Adds a row to each table, and moves the start of its `latest` row on. `cells` has each plane in turn.
     #[inline(always)]
-    fn add_row(&self, cells: &mut [u64], tables: &mut [T], latest: &mut [usize]) {
+    fn add_row(&self, cells: &mut [u64], spare: &mut [u64], tables: &mut [T], latest: &mut [usize]) {
         let length = 64 * self.covered;
         latest[0] = self.below(latest[0], &self.tables[0]);
         let first = latest[0] + PADDING;
-        self.sum_row(cells, &mut tables[first..][..length]);
+        self.sum_row(cells, spare, &mut tables[first..][..length]);
         for (ring, latest) in self.tables.iter().zip(latest).skip(1) {
             let above = (*latest + PADDING).wrapping_add_signed(-ring.direction[0] as isize);
             *latest = self.below(*latest, ring);
@@ -178,14 +181,23 @@ impl<S: Simd, T: Number> Counter<S, T> {
             let shared = length - usize::from(ring.direction[0] < 0);
             let spans = [first..first + shared, above..above + shared, own..own + shared];
             let [in_row, above, own] = tables.get_disjoint_mut(spans).expect("they are different rows");
-            for ((own, in_row), above) in own.iter_mut().zip(in_row).zip(above) {
-                *own = in_row.wrapping_add(above);
-            }
+            self.add_entries(in_row, above, own);
         }
     }
 
     #[inline(always)]
-    fn sum_row(&self, cells: &mut [u64], sums: &mut [T]) {
+    fn add_entries(&self, some: &[T], others: &[T], sums: &mut [T]) {
+        let vector = |entries: &[T]| bytemuck::pod_read_unaligned(bytemuck::cast_slice(entries));
+        let whole = sums.len() - sums.len() % Self::NUMBERS;
+        let pairs = some.chunks_exact(Self::NUMBERS).zip(others.chunks_exact(Self::NUMBERS));
+        for (sums, (some, others)) in sums.chunks_exact_mut(Self::NUMBERS).zip(pairs) {
+            sums.copy_from_slice(bytemuck::cast_slice(&[self.simd.add::<T>(vector(some), vector(others))]));
+        }
+        (whole..sums.len()).for_each(|x| sums[x] = some[x].wrapping_add(&others[x]));
+    }
+
+    #[inline(always)]
+    fn sum_row(&self, cells: &mut [u64], spare: &mut [u64], sums: &mut [T]) {
         let mut total = T::from(0);
         if let Some(values) = &self.rule.values {
             for (x, sum) in sums.iter_mut().enumerate() {
@@ -196,36 +208,47 @@ impl<S: Simd, T: Number> Counter<S, T> {
             return;
         }
         let (live, dying) = cells.split_at_mut(self.covered);
-        for plane in dying.chunks_exact(self.covered) {
+        for plane in dying.chunks(self.covered) {
             live.iter_mut().zip(plane).for_each(|(live, dying)| *live &= !dying);
         }
-        for (&bits, sums) in live.iter().zip(sums.as_chunks_mut::<64>().0) {
-            for (sum, count) in sums.iter_mut().zip(self.simd.running_counts(bits)) {
+        spare.iter_mut().zip(&*live).for_each(|(before, &bits)| *before = counts_before_each_byte(bits));
+        for ((&bits, &before), sums) in live.iter().zip(&*spare).zip(sums.as_chunks_mut::<64>().0) {
+            for (sum, count) in sums.iter_mut().zip(self.simd.running_counts(bits, before)) {
                 *sum = total.wrapping_add(&count.into());
             }
             total = total.wrapping_add(&T::of(bits.count_ones().into()));
         }
     }
 
-    /// For each cell of a row of the strip, whether its count lies in each of two sets.
+    /// The first count of each range, and how many follow it.
+    fn limits_of(&self, ranges: &CountRanges) -> Vec<[S::Vector; 2]> {
+        let limits = ranges.iter().map(|range| [*range.start(), range.end() - range.start()]);
+        limits.map(|limits| limits.map(|count| self.simd.repeat(T::of(count)))).collect()
+    }
+
+    /// For each cell of a row of the strip, whether its count lies in each of two sets. `fates` has them in turn.
     #[inline(always)]
-    fn judge(&self, taps: &Taps<T>, tables: &[T], sets: [&CountRanges; 2], fates: &mut [[u64; 2]]) {
+    fn judge(&self, taps: &Taps<T>, tables: &[T], sets: &[Vec<[S::Vector; 2]>; 2], fates: &mut [u64]) {
         let simd = self.simd;
-        fates.fill([0; 2]);
-        for x in (0..64 * self.strip).step_by(VECTORS * Self::NUMBERS) {
-            let counts = self.count(taps, &tables[x..]);
-            let fates = &mut fates[x / 64..][..Self::WORDS];
-            for (set, ranges) in sets.into_iter().enumerate() {
-                for range in ranges {
-                    let first = simd.repeat(T::of(*range.start()));
-                    let span = simd.repeat(T::of(range.end() - range.start()));
-                    for (index, &count) in counts.iter().enumerate() {
-                        let cell = index * Self::NUMBERS;
-                        let within = simd.at_most::<T>(simd.subtract::<T>(count, first), span);
-                        fates[cell / 64][set] |= within << ((x + cell) % 64);
+        let (born, survives) = fates.split_at_mut(self.strip);
+        for (index, (born, survives)) in
+            born.chunks_exact_mut(Self::WORDS).zip(survives.chunks_exact_mut(Self::WORDS)).enumerate()
+        {
+            let mut words = [[0; VECTORS]; 2];
+            for x in (0..64 * Self::WORDS).step_by(VECTORS * Self::NUMBERS) {
+                let counts = self.count(taps, &tables[64 * Self::WORDS * index + x..]);
+                for (words, limits) in words.iter_mut().zip(sets) {
+                    for &[first, span] in limits {
+                        for (vector, &count) in counts.iter().enumerate() {
+                            let cell = x + vector * Self::NUMBERS;
+                            words[cell / 64] |=
+                                simd.at_most::<T>(simd.subtract::<T>(count, first), span) << (cell % 64);
+                        }
                     }
                 }
             }
+            born.copy_from_slice(&words[0][..Self::WORDS]);
+            survives.copy_from_slice(&words[1][..Self::WORDS]);
         }
     }
 
@@ -238,6 +261,14 @@ impl<S: Simd, T: Number> Counter<S, T> {
         let (added, rest) = taps.places.split_at(taps.added);
         let (subtracted, others) = rest.split_at(taps.subtracted);
         let mut counts = [S::Vector::zeroed(); VECTORS];
+        // A square is by far the commonest shape, and this spares it the loops.
+        if let ([a, b], [c, d], []) = (added, subtracted, others) {
+            let [a, b, c, d] = [entries(*a), entries(*b), entries(*c), entries(*d)];
+            for (index, count) in counts.iter_mut().enumerate() {
+                *count = simd.subtract::<T>(simd.add::<T>(a[index], b[index]), simd.add::<T>(c[index], d[index]));
+            }
+            return counts;
+        }
         for &place in added {
             for (count, entry) in counts.iter_mut().zip(entries(place)) {
                 *count = simd.add::<T>(*count, entry);
@@ -258,22 +289,29 @@ impl<S: Simd, T: Number> Counter<S, T> {
 
     /// `row` has all the planes of row `y`, of which it writes some `words`.
     #[inline(always)]
-    fn write_row(&self, before: &PlainRows, y: i64, words: Range<usize>, fates: &[[u64; 2]], row: &mut [u64]) {
+    fn write_row(
+        &self,
+        before: &PlainRows,
+        y: i64,
+        words: Range<usize>,
+        (born, survives): (&[u64], &[u64]),
+        row: &mut [u64],
+    ) {
         let occupied = &before.row(0, y)[words.clone()];
         if before.planes == 1 {
-            for ((next, live), [born, survives]) in row[words].iter_mut().zip(occupied).zip(fates) {
+            for (((next, live), born), survives) in row[words].iter_mut().zip(occupied).zip(born).zip(survives) {
                 *next = live & survives | !live & born;
             }
             return;
         }
-        for ((word, occupied), [born, survives]) in words.zip(occupied).zip(fates) {
+        for (((word, occupied), born), survives) in words.zip(occupied).zip(born).zip(survives) {
             let mut planes = [0; MOST_PLANES];
             let dying = &mut planes[1..before.planes];
             (1..).zip(&mut *dying).for_each(|(plane, bits)| *bits = before.row(plane, y)[word]);
             let live = dying.iter().fold(*occupied, |live, bits| live & !bits);
             let live = decay::of_word(Portable, self.rule.states, live, live & survives | !live & born, dying);
             planes[0] = dying.iter().fold(live, |occupied, bits| occupied | bits);
-            row[word..].iter_mut().step_by(before.stride).zip(planes).for_each(|(next, bits)| *next = bits);
+            (0..before.planes).for_each(|plane| row[plane * before.stride + word] = planes[plane]);
         }
     }
 }

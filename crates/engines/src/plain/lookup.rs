@@ -12,6 +12,7 @@ use teem_core::rule::StateTree;
 
 pub(super) struct Lookup {
     tree: StateTree,
+    never_fills_a_cell: bool,
     /// The rule's own.
     planes: usize,
     /// In a row that starts one cell early, and goes on past the board.
@@ -33,11 +34,16 @@ fn slot_of(y: i64) -> usize {
 
 impl Lookup {
     pub fn new(tree: StateTree, planes: usize, grid: Grid) -> Self {
-        Self { tree, planes, words: grid.bounds().blocks(6, 0).width() as usize + 1 }
+        Self {
+            never_fills_a_cell: tree.never_fills_a_cell(),
+            tree,
+            planes,
+            words: grid.bounds().blocks(6, 0).width() as usize + 1,
+        }
     }
 
-    /// Finds the cells of row `y` that have a change in their block.
-    fn find_active(&self, before: &PlainRows, window: &Window<'_>, active: &mut [u64]) {
+    /// Finds the cells of row `y` that have a change in their block, and can follow it.
+    fn find_active(&self, before: &PlainRows, y: i64, window: &Window<'_>, active: &mut [u64]) {
         let changed = |word: usize| (0..3).fold(0, |any, slot| any | window.changes[slot * self.words + word]);
         for (word, active) in active.iter_mut().enumerate() {
             let own = changed(word);
@@ -45,6 +51,11 @@ impl Lookup {
             *active = own | own >> 1 | next << 63 | own >> 2 | next << 62;
         }
         clip(active, before.bounds);
+        if self.never_fills_a_cell {
+            // The other copy still has a cell that has just been emptied.
+            let cells = before.row(0, y).iter().zip(before.row(self.planes, y));
+            active.iter_mut().zip(cells).for_each(|(active, (occupied, changed))| *active &= occupied | changed);
+        }
     }
 
     fn unpack(&self, before: &PlainRows, y: i64, window: &mut Window<'_>) {
@@ -142,7 +153,7 @@ impl Stepper for Lookup {
         fetch_changes(rows.start, &mut window);
         for (y, row) in rows.zip(after.chunks_exact_mut(before.pitch())) {
             fetch_changes(y + 1, &mut window);
-            self.find_active(before, &window, active);
+            self.find_active(before, y, &window, active);
             row[self.planes * before.stride..].fill(0);
             if active.iter().all(|&word| word == 0) {
                 continue;

@@ -69,9 +69,7 @@ impl PlainRows {
             false if wraps => self.row(plane, bounds.top + (y - bounds.top).rem_euclid(bounds.height())),
             false => &[],
         };
-        for (offset, word) in (x - self.origin()..).step_by(64).zip(&mut *words) {
-            *word = word_at(row, offset);
-        }
+        copy_shifted(row, x - self.origin(), words);
         let end = x + 64 * words.len() as i64;
         if wraps {
             // Each copy of the row to the left and the right adds what it has within reach.
@@ -99,6 +97,25 @@ impl PlainRows {
             let bit = word_at(self.row(plane, own_y), own_x - self.origin()) & 1;
             words[(column - x) as usize / 64] |= bit << ((column - x) % 64);
         }
+    }
+}
+
+/// Fills `words` with the bits of `row` from `offset` on, which are 0 beyond it.
+#[inline(always)]
+fn copy_shifted(row: &[u64], offset: i64, words: &mut [u64]) {
+    // Most words come from two of the row's, in a loop that has no tests.
+    let first = offset >> 6;
+    let start = (-first).clamp(0, words.len() as i64) as usize;
+    let end = (row.len() as i64 - 1 - first).clamp(start as i64, words.len() as i64) as usize;
+    if start < end {
+        let shift = offset & 63;
+        let source = &row[(first + start as i64) as usize..];
+        for ((word, low), high) in words[start..end].iter_mut().zip(source).zip(&source[1..]) {
+            *word = low >> shift | high << 1 << (63 - shift);
+        }
+    }
+    for index in (0..start).chain(end..words.len()) {
+        words[index] = word_at(row, offset + 64 * index as i64);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use crate::sleep::Tiles;
 use teem_core::board::Tree;
-use teem_core::rule::Rule;
+use teem_core::rule::{Rule, Transition};
 
 /// The seconds that one thread takes over a cell of a packed board, and over a generation of a tile, under Life.
 const PACKED_CELL: f64 = 7.5e-12;
@@ -18,7 +18,8 @@ const START_OF_A_ROUND: f64 = 2e-4;
 
 /// How much longer than Life other rules take, and how many threads a graphics card is worth.
 const ISOTROPIC: f64 = 3.0;
-const NO_CIRCUIT: f64 = 20.0;
+const COUNT: f64 = 20.0;
+const STATES: f64 = 400.0;
 const CARD: f64 = 50.0;
 
 /// Leaving tiles must gain this much, since it takes a copy of the pattern.
@@ -95,10 +96,11 @@ pub(super) struct Costs {
 
 impl Costs {
     pub fn new(rule: &Rule, threads: usize, is_on_a_card: bool) -> Self {
-        let slowness = match rule.block() {
-            Some(block) if block.counts().is_some() => rule.planes() as f64,
-            Some(_) => ISOTROPIC,
-            None => NO_CIRCUIT,
+        let slowness = match rule.transition() {
+            Transition::Block(block) if block.counts().is_some() => rule.planes() as f64,
+            Transition::Block(_) => ISOTROPIC,
+            Transition::Count(_) => COUNT,
+            Transition::States(_) => STATES,
         };
         let in_tiles = slowness / threads as f64;
         Self { in_tiles, when_packed: if is_on_a_card { in_tiles.min(slowness / CARD) } else { in_tiles } }

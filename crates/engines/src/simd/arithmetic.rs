@@ -64,10 +64,10 @@ pub trait Arithmetic: Copy {
         gather(low) | gather(high) << 8
     }
 
-    /// For each bit of a word, how many are set up to it and with it.
+    /// For each bit of a word, how many are set up to it and with it. `before` is the word's [`counts_before_each_byte`].
     #[inline(always)]
-    fn running_counts(self, bits: u64) -> [u8; 64] {
-        let before = counts_before_each_byte(bits).to_le_bytes();
+    fn running_counts(self, bits: u64, before: u64) -> [u8; 64] {
+        let before = before.to_le_bytes();
         let mut counts = [0; 8];
         for ((counts, byte), before) in counts.iter_mut().zip(bits.to_le_bytes()).zip(before) {
             *counts = (spread(byte) + u64::from(before)).wrapping_mul(LOW_BIT_OF_EACH_BYTE);
@@ -102,13 +102,13 @@ pub fn gather(bytes: u64) -> u64 {
     (bytes & LOW_BIT_OF_EACH_BYTE).wrapping_mul(DIAGONAL.swap_bytes()) >> 56
 }
 
-/// In each byte, how many bits are set in the bytes below it.
+/// In each byte, how many bits are set in the bytes below it. It has no multiplication, so that it vectorises.
 #[inline(always)]
-fn counts_before_each_byte(bits: u64) -> u64 {
+pub fn counts_before_each_byte(bits: u64) -> u64 {
     let pairs = bits - (bits >> 1 & 0x5555_5555_5555_5555);
     let nibbles = (pairs & 0x3333_3333_3333_3333) + (pairs >> 2 & 0x3333_3333_3333_3333);
     let bytes = (nibbles + (nibbles >> 4)) & 0x0f0f_0f0f_0f0f_0f0f;
-    bytes.wrapping_mul(LOW_BIT_OF_EACH_BYTE << 8)
+    [8, 16, 32].into_iter().fold(bytes << 8, |sums, shift| sums + (sums << shift))
 }
 
 impl Arithmetic for super::Portable {
@@ -122,7 +122,7 @@ impl Arithmetic for super::arm::Neon {
 
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use super::{Arithmetic, Number, counts_before_each_byte};
+    use super::{Arithmetic, Number};
     use crate::simd::x86::{Avx2, Avx512};
     use bytemuck::cast;
     use std::arch::x86_64::{__m256i, __m512i};
@@ -180,7 +180,7 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn running_counts(self, bits: u64) -> [u8; 64] {
+        fn running_counts(self, bits: u64, before: u64) -> [u8; 64] {
             let wide = self.0.avx512f;
             let bytes = self.0.avx512bw;
             let [byte_of_cell, bits_up_to_cell, set_bits]: [__m512i; 3] = cast(TABLES);
@@ -190,7 +190,7 @@ mod x86 {
             let low = bytes._mm512_shuffle_epi8(set_bits, wide._mm512_and_si512(own, nibble));
             let high = wide._mm512_and_si512(bytes._mm512_srli_epi16::<4>(own), nibble);
             let high = bytes._mm512_shuffle_epi8(set_bits, high);
-            let before = wide._mm512_set1_epi64(counts_before_each_byte(bits) as i64);
+            let before = wide._mm512_set1_epi64(before as i64);
             cast(self.add::<u8>(self.add::<u8>(low, high), bytes._mm512_shuffle_epi8(before, byte_of_cell)))
         }
     }
@@ -241,11 +241,11 @@ mod x86 {
         }
 
         #[inline(always)]
-        fn running_counts(self, bits: u64) -> [u8; 64] {
+        fn running_counts(self, bits: u64, before: u64) -> [u8; 64] {
             let avx2 = self.0.avx2;
             let [bytes_of_cells, [bits_up_to_cell, _], [set_bits, _]]: [[__m256i; 2]; 3] = cast(TABLES);
             let word = self.0.avx._mm256_set1_epi64x(bits as i64);
-            let before = self.0.avx._mm256_set1_epi64x(counts_before_each_byte(bits) as i64);
+            let before = self.0.avx._mm256_set1_epi64x(before as i64);
             let nibble = self.repeat(0x0f_u8);
             let mut counts = bytes_of_cells;
             for (counts, byte_of_cell) in counts.iter_mut().zip(bytes_of_cells) {

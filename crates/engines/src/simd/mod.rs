@@ -2,7 +2,7 @@
 
 mod arithmetic;
 
-pub use arithmetic::{Arithmetic, Number, gather, spread};
+pub use arithmetic::{Arithmetic, Number, counts_before_each_byte, gather, spread};
 
 use teem_core::rule::gates::{Gates, Sum, add_three};
 

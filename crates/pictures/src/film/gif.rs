@@ -1,7 +1,9 @@
 //! Animated GIF. A palette's colours are known beforehand, so they are chosen once and never flicker.
 
 use super::Film;
+use crate::labels::INKS;
 use crate::palette::COLOUR_STEPS;
+use crate::shot::Spot;
 use crate::{ColourTable, Colouring, Shot};
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
@@ -17,7 +19,7 @@ pub(super) struct Gif {
     swatches: Option<Swatches>,
 }
 
-/// The colours of a frame, of which the first is the surround.
+/// The colours of a frame, of which the first are the inks of labels. The faintest of those is the surround.
 struct Swatches {
     /// With whether blocks are single cells.
     made_for: (Colouring, Shading, bool),
@@ -33,7 +35,8 @@ impl Swatches {
         let rgb = |[r, g, b, _]: [u8; 4]| [r, g, b];
         let (shades, densities) = samples(colouring, shading, shows_cells);
         let blocks = shades.iter().flat_map(|&shade| densities.iter().map(move |&density| [density, shade]));
-        let mut colours = vec![rgb(colouring.palette.surround()), rgb(colouring.background())];
+        let mut colours: Vec<_> = (0..INKS).map(|level| rgb(colouring.palette.ink(level))).collect();
+        colours.push(rgb(colouring.background()));
         colours.extend(blocks.map(|block| rgb(table.colour(block))));
         colours.dedup();
         colours.truncate(MOST_COLOURS);
@@ -41,7 +44,7 @@ impl Swatches {
             let distance = |index: &usize| {
                 colours[*index].iter().zip(wanted).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
             };
-            (1..colours.len()).min_by_key(distance).unwrap_or(0) as u8
+            (INKS.into()..colours.len()).min_by_key(distance).unwrap_or(0) as u8
         };
         let alike_rows = table.0.chunk_by(|a, b| a == b);
         let indices = alike_rows.flat_map(|rows| std::iter::repeat_n(rows[0].map(nearest), rows.len())).collect();
@@ -57,7 +60,11 @@ fn samples(colouring: &Colouring, shading: Shading, shows_cells: bool) -> (Vec<u
     match shading {
         Shading::States(states) if colouring.has_a_colour_for_each_state() => {
             let shades: Vec<_> = (1..states).map(|state| shading.shade_of(state as u8)).collect();
-            let room = if shows_cells { 1 } else { ((MOST_COLOURS - 2) / shades.len()).clamp(1, DENSITIES.len()) };
+            let room = if shows_cells {
+                1
+            } else {
+                ((MOST_COLOURS - usize::from(INKS) - 1) / shades.len()).clamp(1, DENSITIES.len())
+            };
             (shades, DENSITIES[DENSITIES.len() - room..].into())
         }
         _ if shows_cells => ((0..=COLOUR_STEPS).map(shade).collect(), vec![255]),
@@ -86,8 +93,12 @@ impl Film for Gif {
         let swatches = self.swatches.get_or_insert_with(|| Swatches::new(wanted));
         let [width, height] = shot.camera.screen.map(|side| side as u16);
         let mut pixels = Vec::with_capacity(usize::from(width) * usize::from(height));
-        let index = |[density, shade]: [u8; 2]| swatches.indices[usize::from(shade)][usize::from(density)];
-        shot.for_each_row(|block| block.map_or(0, index), |row| pixels.write_all(row))?;
+        let index = |spot: Spot| match spot {
+            Spot::Beyond => 0,
+            Spot::Block([density, shade]) => swatches.indices[usize::from(shade)][usize::from(density)],
+            Spot::Ink(level) => level,
+        };
+        shot.for_each_row(index, |row| pixels.write_all(row))?;
         // Delays are whole hundredths of a second, so they are rounded to keep the rate on average.
         let delay = (100 * (self.frames + 1) / self.fps - 100 * self.frames / self.fps) as u16;
         self.frames += 1;

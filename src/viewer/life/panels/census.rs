@@ -4,9 +4,12 @@ use crate::studies::census::{Census, Entry};
 use crate::viewer::common::widgets::{heading, pad_to_width};
 use crate::viewer::life::intent::Intent;
 use crate::viewer::life::session::Count;
-use eframe::egui::{self, Align, Label, Layout};
+use crate::viewer::life::thumbnails::{Subject, Thumbnails};
+use eframe::egui::{self, Align, Label, Layout, Sense};
 use std::sync::{Arc, Weak};
 use teem_core::numbers::grouped;
+
+const THUMBNAIL_SIDE: f32 = 32.0;
 
 #[derive(Default)]
 pub struct CensusTable {
@@ -28,10 +31,14 @@ impl CensusTable {
         self.latest = count;
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui) -> Option<Intent> {
+    pub fn stop(&mut self) {
+        self.counting = None;
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, thumbnails: &mut Thumbnails) -> Option<Intent> {
         let intent = ui.horizontal(|ui| self.buttons(ui)).inner;
         if let Some(count) = &self.latest {
-            table(ui, count);
+            table(ui, count, thumbnails);
         }
         intent
     }
@@ -54,7 +61,7 @@ impl CensusTable {
     }
 }
 
-fn table(ui: &mut egui::Ui, Count { generation, census }: &Count) {
+fn table(ui: &mut egui::Ui, Count { generation, rule, census }: &Count, thumbnails: &mut Thumbnails) {
     let objects = census.objects();
     heading(ui, &format!("Objects at generation {}: {}", grouped(generation), grouped(objects)));
     if let Some(remainder) = census.remainder() {
@@ -62,11 +69,13 @@ fn table(ui: &mut egui::Ui, Count { generation, census }: &Count) {
             .on_hover_text("Cells that are no still life, oscillator or spaceship");
     }
     ui.separator();
-    let row_height = ui.spacing().interact_size.y;
-    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, row_height, census.entries.len(), |ui, rows| {
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, THUMBNAIL_SIDE, census.entries.len(), |ui, rows| {
         for entry in &census.entries[rows] {
-            let size = egui::vec2(ui.available_width(), row_height);
-            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| row(ui, entry, objects));
+            ui.horizontal(|ui| {
+                let (square, _) = ui.allocate_exact_size(egui::Vec2::splat(THUMBNAIL_SIDE), Sense::hover());
+                thumbnails.paint(ui, square, Subject::Object(entry.apgcode.clone(), rule.clone()));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| row(ui, entry, objects));
+            });
         }
     });
 }

@@ -1,12 +1,15 @@
 //! Everything round the board. A panel is given only what it shows, and returns what the user has asked for.
 
+mod about;
 pub mod banners;
 mod census;
 mod colours;
 pub mod controls;
+mod files;
 mod patterns;
-mod plot;
+pub mod plot;
 mod rule;
+mod search;
 pub mod side;
 mod states;
 pub mod status_bar;

@@ -1,12 +1,11 @@
 //! The menu of built-in patterns.
 
-use crate::viewer::common::style::opaque;
+use super::search;
 use crate::viewer::common::widgets::heading;
 use crate::viewer::life::intent::Intent;
-use eframe::egui::{self, RichText, Role, Sense, TextEdit, WidgetInfo};
-use teem_core::board::Shading;
+use crate::viewer::life::thumbnails::{Subject, Thumbnails};
+use eframe::egui::{self, RichText, Role, Sense, WidgetInfo};
 use teem_formats::builtin::{BUILTINS, Builtin};
-use teem_pictures::Palette;
 
 const THUMBNAIL_SIDE: f32 = 60.0;
 const DESCRIPTION_SIZE: f32 = 11.5;
@@ -18,21 +17,21 @@ pub struct PatternMenu {
 }
 
 impl PatternMenu {
-    pub fn show(&mut self, ui: &mut egui::Ui, palette: Palette) -> Vec<Intent> {
-        ui.horizontal(|ui| {
-            let label = ui.label("Search");
-            ui.add(TextEdit::singleline(&mut self.search).desired_width(f32::INFINITY)).labelled_by(label.id);
-        });
+    pub fn show(&mut self, ui: &mut egui::Ui, thumbnails: &mut Thumbnails, takes_focus: bool) -> Vec<Intent> {
+        let is_entered = search::field(ui, &mut self.search, "Enter opens the best match", takes_focus);
         let found = self.matching_patterns();
         if found.is_empty() {
             ui.weak("No pattern matches.");
         }
-        let mut intents = Vec::new();
+        let search = self.search.trim().to_lowercase().replace(' ', "-");
+        let best = found.iter().find(|builtin| builtin.name.starts_with(&search)).or(found.first());
+        let first = best.filter(|_| is_entered && !search.is_empty());
+        let mut intents = Vec::from_iter(first.map(|builtin| Intent::Open(builtin.pattern().into())));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for group in found.chunk_by(|a, b| a.kind() == b.kind()) {
                 heading(ui, group[0].kind());
                 for builtin in group {
-                    intents.extend(ui.horizontal_top(|ui| entry(ui, builtin, palette)).inner);
+                    intents.extend(ui.horizontal_top(|ui| entry(ui, builtin, thumbnails)).inner);
                 }
             }
         });
@@ -50,13 +49,11 @@ impl PatternMenu {
     }
 }
 
-fn entry(ui: &mut egui::Ui, builtin: &Builtin, palette: Palette) -> Option<Intent> {
+fn entry(ui: &mut egui::Ui, builtin: &Builtin, thumbnails: &mut Thumbnails) -> Option<Intent> {
     let name = builtin.name;
     let (rect, picture) = ui.allocate_exact_size(egui::Vec2::splat(THUMBNAIL_SIDE), Sense::CLICK);
     picture.widget_info(|| WidgetInfo::labeled(Role::Image, true, format!("Picture of {name}")));
-    if ui.is_rect_visible(rect) {
-        thumbnail(ui.painter(), rect, builtin, palette);
-    }
+    thumbnails.paint(ui, rect, Subject::Builtin(name));
     let mut opens = picture.on_hover_text(OPEN_TIP).on_hover_cursor(egui::CursorIcon::PointingHand).clicked();
     let mut picks_up = false;
     ui.vertical(|ui| {
@@ -76,25 +73,5 @@ fn entry(ui: &mut egui::Ui, builtin: &Builtin, palette: Palette) -> Option<Inten
         Some(Intent::PickUp(builtin.pattern().into()))
     } else {
         None
-    }
-}
-
-fn thumbnail(painter: &egui::Painter, rect: egui::Rect, builtin: &Builtin, palette: Palette) {
-    const MARGIN: f32 = 4.0;
-    const LARGEST_CELL: f32 = 10.0;
-    const CORNER_RADIUS: f32 = 3.0;
-    let cells = builtin.pattern().cells;
-    let bounds = cells.bounds().unwrap_or_default();
-    let size = egui::vec2(bounds.width() as f32, bounds.height() as f32);
-    let fitting_cell = ((rect.width() - 2.0 * MARGIN) / size.max_elem()).min(LARGEST_CELL);
-    // Whole pixels make all cells the same size.
-    let pixels_a_point = painter.pixels_per_point();
-    let cell = (fitting_cell * pixels_a_point).floor().max(1.0) / pixels_a_point;
-    let corner = rect.center() - size * cell / 2.0;
-    let ink = opaque(palette.cell(Shading::None, 0));
-    painter.rect_filled(rect, CORNER_RADIUS, opaque(palette.background()));
-    for run in cells.runs() {
-        let start = corner + egui::vec2((run.x - bounds.left) as f32, (run.y - bounds.top) as f32) * cell;
-        painter.rect_filled(egui::Rect::from_min_size(start, egui::vec2(run.length as f32, 1.0) * cell), 0.0, ink);
     }
 }

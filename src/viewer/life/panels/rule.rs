@@ -3,6 +3,7 @@
 use crate::viewer::common::fields::{Field, Fields};
 use crate::viewer::common::widgets::{heading, row_label};
 use crate::viewer::life::action::Action;
+use crate::viewer::life::board::GridChoice;
 use crate::viewer::life::intent::Intent;
 use eframe::egui::{self, Button, Role, WidgetInfo};
 use teem_core::board::{Grid, GridRule, Shape};
@@ -13,8 +14,7 @@ use teem_formats::Shelf;
 pub const WIDTH_BESIDE_A_MENU: f32 = 104.0;
 
 /// Larger than Life rules, which show little unless their soup has the right density.
-const SHOWPIECES: [(&str, f64); 5] =
-    [("Bosco's Rule", 0.5), ("Bugsmovie", 0.5), ("Waffle", 0.5), ("Globe", 0.5), ("ModernArt", 0.5)];
+const SHOWPIECES: [(&str, f64); 4] = [("Bosco's Rule", 0.45), ("Bugsmovie", 0.44), ("Waffle", 0.42), ("Globe", 0.46)];
 
 /// Rules that add states to the cells that are there.
 const RULES_TO_DRAW_IN: [&str; 2] = ["LifeHistory", "WireWorld"];
@@ -31,7 +31,7 @@ pub fn show(ui: &mut egui::Ui, fields: &mut Fields<Action>, rule: &Rule, grid: G
 
     let mut intents = Vec::new();
     if let Some(typed) = typed {
-        intents.extend(typed.grid.map(Intent::SetGrid));
+        intents.extend(typed.grid.map(GridChoice::Whole).map(Intent::SetGrid));
         intents.push(Intent::SetRule(typed.rule));
     }
     intents.extend(toggled.map(Intent::SetRule).or(preset));

@@ -1,69 +1,141 @@
-//! The side panel, which shows one of three tabs.
+//! The side panel, which shows one of its tabs.
 
+use super::about::About;
 use super::census::CensusTable;
 use super::controls::Controls;
+use super::files;
 use super::patterns::PatternMenu;
-use super::plot::PopulationPlot;
+use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::fields::Fields;
 use crate::viewer::common::widgets::{self, SIDE_PANEL_MARGIN};
 use crate::viewer::life::action::Action;
+use crate::viewer::life::browser::Browser;
 use crate::viewer::life::intent::Intent;
-use eframe::egui;
+use crate::viewer::life::thumbnails::Thumbnails;
+use eframe::egui::{self, Button};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tab {
     Controls,
     Patterns,
+    Files,
     Census,
+    About,
 }
 
+/// Each with the action that shows it.
+const TABS: [(Tab, Action); 5] = [
+    (Tab::Controls, Action::ShowControls),
+    (Tab::Patterns, Action::ShowPatterns),
+    (Tab::Files, Action::ShowFiles),
+    (Tab::Census, Action::ShowCensus),
+    (Tab::About, Action::ShowAbout),
+];
+
 pub struct SidePanel {
-    /// `None` while the panel is hidden.
-    pub tab: Option<Tab>,
+    /// The last is shown. Each came in place of the one before, which comes back when it is closed.
+    tabs: Vec<Tab>,
+    /// Whether the tab has just been opened, so that what is typed goes to any search field that it has.
+    is_new: bool,
     fields: Fields<Action>,
-    pub plot: PopulationPlot,
     patterns: PatternMenu,
+    pub browser: Browser,
     pub census: CensusTable,
+    pub about: About,
+    pub thumbnails: Thumbnails,
 }
 
 impl SidePanel {
-    pub fn new(is_visible: bool) -> Self {
+    pub fn new(is_visible: bool, thumbnails: Thumbnails) -> Self {
         Self {
-            tab: is_visible.then_some(Tab::Controls),
+            tabs: Vec::from_iter(is_visible.then_some(Tab::Controls)),
+            is_new: false,
             fields: Fields::new(),
-            plot: PopulationPlot::default(),
             patterns: PatternMenu::default(),
+            browser: Browser::new(),
             census: CensusTable::default(),
+            about: About::default(),
+            thumbnails,
         }
     }
 
-    pub fn set_visible(&mut self, is_visible: bool) {
-        self.tab = is_visible.then_some(self.tab.unwrap_or(Tab::Controls));
+    /// `None` while the panel is hidden.
+    pub fn tab(&self) -> Option<Tab> {
+        self.tabs.last().copied()
     }
 
-    /// Shows a tab, or hides it if it is shown. Either stops a census.
-    pub fn toggle(&mut self, tab: Tab) {
-        self.tab = if self.tab == Some(tab) { None } else { Some(tab) };
-        self.census = CensusTable::default();
+    pub fn set_visible(&mut self, is_visible: bool) {
+        if !is_visible {
+            self.tabs.clear();
+        } else if self.tabs.is_empty() {
+            self.open(Tab::Controls);
+        }
+    }
+
+    /// The controls are where the panel rests, so closing them hides it.
+    pub fn open(&mut self, tab: Tab) {
+        self.tabs.retain(|&earlier| earlier != tab && tab != Tab::Controls);
+        self.tabs.push(tab);
+        self.is_new = true;
+        self.census.stop();
+        if tab == Tab::Files {
+            self.browser.refresh();
+        }
+    }
+
+    pub fn close(&mut self) {
+        self.tabs.pop();
+        self.census.stop();
     }
 
     /// Goes to an action's field among the controls.
     pub fn focus(&mut self, action: Action) {
-        self.tab = Some(Tab::Controls);
+        self.open(Tab::Controls);
         self.fields.focus(action);
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, controls: &Controls<'_>) -> Vec<Intent> {
+    pub fn show(&mut self, ui: &mut egui::Ui, controls: &Controls<'_>, has_selection: bool) -> Vec<Intent> {
         let mut intents = Vec::new();
-        let Some(tab) = self.tab else { return intents };
+        let Some(tab) = self.tab() else { return intents };
+        let is_new = std::mem::take(&mut self.is_new);
+        let thumbnails = &mut self.thumbnails;
+        thumbnails.set_palette(controls.settings.palette);
         widgets::side_panel().show(ui, |ui| {
             ui.add_space(SIDE_PANEL_MARGIN);
+            intents.extend(tab_strip(ui, tab));
+            ui.separator();
             match tab {
-                Tab::Controls => intents.extend(controls.show(ui, &mut self.fields, &self.plot)),
-                Tab::Patterns => intents.extend(self.patterns.show(ui, controls.settings.palette)),
-                Tab::Census => intents.extend(self.census.show(ui)),
+                Tab::Controls => intents.extend(controls.show(ui, &mut self.fields)),
+                Tab::Patterns => intents.extend(self.patterns.show(ui, thumbnails, is_new)),
+                Tab::Files => intents.extend(files::show(
+                    ui,
+                    &mut self.browser,
+                    &controls.settings.recent_files,
+                    thumbnails,
+                    is_new,
+                )),
+                Tab::Census => intents.extend(self.census.show(ui, thumbnails)),
+                Tab::About => intents.extend(self.about.show(ui, &controls.board.status, has_selection)),
             }
         });
         intents
     }
+}
+
+fn tab_strip(ui: &mut egui::Ui, shown: Tab) -> Option<Intent> {
+    let mut intent = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        ui.spacing_mut().button_padding.x = 4.0;
+        for (tab, action) in TABS {
+            if ui
+                .add(Button::selectable(tab == shown, action.label()))
+                .on_hover_text(action.tooltip(ui.ctx()))
+                .clicked()
+            {
+                intent = Some(Intent::ShowTab(tab));
+            }
+        }
+    });
+    intent
 }

@@ -1,4 +1,4 @@
-//! The states of a rule, to draw with.
+//! The legend of a rule's states, from which one is picked to draw in.
 
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::style::{ACCENT, opaque};
@@ -16,7 +16,7 @@ pub fn show(ui: &mut egui::Ui, rule: &Rule, palette: Palette, ink: u8) -> Option
         return None;
     }
     ui.horizontal(|ui| {
-        row_label(ui, Action::NextState.label()).on_hover_text(Action::NextState.tooltip(ui.ctx()));
+        row_label(ui, "Draw in").on_hover_text(Action::NextState.tooltip(ui.ctx()));
         ui.add(egui::Label::new(describe(rule, ink)).truncate());
     });
     let colouring = Colouring::new(palette, rule);

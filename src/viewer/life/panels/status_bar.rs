@@ -2,6 +2,7 @@
 
 use super::states;
 use crate::viewer::common::widgets::{self, STATUS_GAP};
+use crate::viewer::life::canvas::Canvas;
 use crate::viewer::life::session::{NamedObject, Status};
 use eframe::egui;
 use teem_core::board::{Frame, OLDEST, Shading};
@@ -9,7 +10,7 @@ use teem_core::numbers::grouped;
 use teem_core::rule::Rule;
 
 /// A narrower bar has two rows of two items. In points.
-const NARROWEST_WITH_ONE_ROW: f32 = 540.0;
+const NARROWEST_WITH_ONE_ROW: f32 = 620.0;
 
 struct Item<'a> {
     text: String,
@@ -18,12 +19,12 @@ struct Item<'a> {
     tip: &'a str,
 }
 
-pub fn show(ui: &mut egui::Ui, status: &Status, hovered_cell: Option<[i64; 2]>, object: Option<&NamedObject>) {
+pub fn show(ui: &mut egui::Ui, status: &Status, canvas: &Canvas) {
     let generation = format!("Generation {}", grouped(&status.facts.generation));
     let population = format!("Population {}", grouped(&status.population));
     let rule = shortened(status.facts.rule.to_string());
-    let cell = match (hovered_cell, &status.frame) {
-        (Some(cell), Some(frame)) => describe_cell(cell, frame, &status.facts.rule, object),
+    let cell = match (canvas.hovered_cell(status.facts.grid.bounds()), &status.frame) {
+        (Some(cell), Some(frame)) => describe_cell(cell, frame, status, canvas.named_object.as_ref()),
         _ => String::new(),
     };
     let items = [
@@ -31,6 +32,7 @@ pub fn show(ui: &mut egui::Ui, status: &Status, hovered_cell: Option<[i64; 2]>, 
         Item { text: population, width: 145.0, tip: "Live cells" },
         Item { text: rule, width: 55.0, tip: "The rule: neighbours for birth, and for survival" },
         Item { text: describe_activity(status), width: 170.0, tip: &status.engine },
+        Item { text: describe_scale(canvas.navigator.camera.scale), width: 80.0, tip: "Pixels to cells" },
         Item { text: cell, width: 0.0, tip: "The cell under the pointer" },
     ];
     widgets::status_bar().show(ui, |ui| {
@@ -67,12 +69,22 @@ fn describe_activity(status: &Status) -> String {
     }
 }
 
-fn describe_cell([x, y]: [i64; 2], frame: &Frame, rule: &Rule, object: Option<&NamedObject>) -> String {
+fn describe_scale(pixels_a_cell: f64) -> String {
+    let rounded = |ratio: f64| match ratio {
+        ..10.0 => ((ratio * 10.0).round() / 10.0).to_string(),
+        ..1e6 => grouped(ratio.round() as u64),
+        _ => format!("2^{:.0}", ratio.log2()),
+    };
+    format!("Scale {}:{}", rounded(pixels_a_cell.max(1.0)), rounded(pixels_a_cell.recip().max(1.0)))
+}
+
+fn describe_cell([x, y]: [i64; 2], frame: &Frame, status: &Status, object: Option<&NamedObject>) -> String {
     let mut text = format!("Cell {x}, {y}");
     // Zoomed out, a frame does not tell single cells apart.
     if let Some(state) = frame.state_at(x, y) {
         let [_, shade] = frame.block(x, y);
-        text += &format!(": {}", describe_state(rule, state, shade, frame.shading));
+        let shading = if status.generations_until_true_ages > 0 { Shading::None } else { frame.shading };
+        text += &format!(": {}", describe_state(&status.facts.rule, state, shade, shading));
     }
     if let Some(object) = object.filter(|object| object.cell == [x, y]) {
         text += &format!(", in {}", object.name);

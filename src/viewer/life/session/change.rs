@@ -7,10 +7,19 @@ use teem_core::error::Result;
 use teem_core::rule::Rule;
 
 pub enum Change {
-    Paint { cells: Arc<Cells>, offset: (i64, i64), alive: bool },
+    Paint {
+        cells: Arc<Cells>,
+        offset: (i64, i64),
+        alive: bool,
+    },
     Fill(Rect, Soup),
     Rule(Rule),
     Grid(Grid),
+    /// It changes no cell. It ends an edit that has changed the selection, so that undo can bring that back.
+    Select {
+        from: Rect,
+        to: Rect,
+    },
 }
 
 impl Change {
@@ -33,6 +42,7 @@ impl Change {
             Self::Fill(rect, soup) => simulation.fill(*rect, *soup),
             Self::Rule(rule) => simulation.set_rule(rule),
             Self::Grid(grid) => simulation.set_grid(*grid),
+            Self::Select { .. } => Ok(()),
         }
     }
 
@@ -41,6 +51,7 @@ impl Change {
         match self {
             Self::Paint { cells, offset: (dx, dy), .. } => Some(cells.bounds().unwrap_or_default().moved(*dx, *dy)),
             Self::Fill(rect, _) => Some(*rect),
+            Self::Select { .. } => Some(Rect::default()),
             Self::Rule(_) | Self::Grid(_) => None,
         }
     }

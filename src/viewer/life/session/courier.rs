@@ -1,7 +1,8 @@
 //! Taking each status to the window with its frame. A frame that is still on a GPU is waited for on another thread,
 //! so that the board can go on. The memory of a frame that the window has done with serves for a later one.
 
-use super::link::{Shared, Status};
+use super::link::Shared;
+use super::messages::Status;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};

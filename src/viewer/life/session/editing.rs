@@ -1,26 +1,18 @@
 //! Changing a session's board, and undoing that.
 
 use super::change::Change;
-use super::history::Patch;
-use super::link::Event;
+use super::history::{Patch, Start};
+use super::messages::Event;
 use super::state::{Session, Stroke};
-use crate::simulation::Snapshot;
 use teem_core::board::{GridRule, Rect, Soup};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::grouped;
 use teem_formats::{Format, Header};
 
 impl Session {
-    pub fn begin(&mut self, start: Snapshot) -> Result<()> {
-        let old_size = self.simulation.facts().grid.size;
-        self.simulation.restore(&start)?;
-        let grid = start.facts.grid;
-        let is_soup_on_the_plane = grid.is_endless() && start.facts.seed.is_some();
-        if let Some(cells) = start.content.pattern_bounds() {
-            self.shared.announce(Event::NewPattern(cells));
-        } else if grid.size != old_size || is_soup_on_the_plane {
-            self.shared.announce(Event::NewBoard(grid.size.centred()));
-        }
+    pub fn begin(&mut self, start: Start) -> Result<()> {
+        self.simulation.restore(&start.snapshot)?;
+        self.restart_doubling();
         self.history.mark();
         self.history.begin(start);
         self.keep_within_budget()
@@ -39,7 +31,7 @@ impl Session {
             && grid.bounds() != old_bounds
             && !grid.is_endless()
         {
-            self.shared.announce(Event::NewBoard(grid.bounds()));
+            self.shared.announce(Event::Resized(grid.bounds()));
             let lost = old_population - self.simulation.population()?;
             if lost.bits() > 0 {
                 let warning = format!("{} cells lay outside the new board. Undo brings them back.", grouped(lost));
@@ -61,10 +53,11 @@ impl Session {
         Ok(())
     }
 
-    fn keep_within_budget(&mut self) -> Result<()> {
+    pub fn keep_within_budget(&mut self) -> Result<()> {
         if !self.history.trim() {
             self.history.redo.clear();
-            self.history.begin(self.simulation.snapshot()?);
+            let run = self.history.present.origin.run.clone();
+            self.history.begin(Start { snapshot: self.simulation.snapshot()?, run });
             self.history.trim();
             self.shared.announce(Event::Notice("The undo history was full, and starts again from here.".into()));
         }

@@ -1,23 +1,30 @@
 //! A session's files: patterns, checkpoints, pictures and films.
 
-use super::link::{Event, Scene};
-use super::recording::Recording;
+use super::history_file;
+use super::messages::{Event, Scene};
+use super::recording::{Presentation, Recording};
 use super::state::Session;
 use crate::simulation::FileKind;
+use crate::viewer::life::reading::Reading;
 use num_bigint::BigUint;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 use teem_core::error::Result;
 use teem_core::numbers::counted;
 use teem_formats::{Choices, Pattern, Shelf};
-use teem_pictures::Colouring;
+
+/// Where the history of a rescued board is kept.
+fn history_beside(checkpoint: &Path) -> PathBuf {
+    checkpoint.with_extension("history")
+}
 
 impl Session {
     /// The window decides where the pattern goes.
-    pub fn read(&self, path: &Path, shelf: &Shelf) -> Result<()> {
+    pub fn read(&self, path: PathBuf, shelf: &Shelf) -> Result<()> {
         let choices = Choices { memory: self.simulation.allowed_memory(), shelf, ..Choices::default() };
-        let pattern = Pattern::open_with(path, choices)?;
-        self.shared.announce(Event::Read(pattern.into()));
+        let reading = Reading::by(|choices| Pattern::open_with(&path, choices), choices, self.simulation.rule())?;
+        self.shared.announce(Event::Read(path, reading.into()));
         Ok(())
     }
 
@@ -35,7 +42,7 @@ impl Session {
         Ok(())
     }
 
-    /// Saves even a board whose GPU has failed.
+    /// Saves even a board whose GPU has failed, and its history beside it.
     pub fn rescue(&mut self, path: &Path) -> Result<()> {
         self.running = false;
         self.shared.halt.store(false, Ordering::Relaxed);
@@ -47,39 +54,56 @@ impl Session {
                 self.simulation.save(path)
             }
             saved => saved,
+        }?;
+        if let Err(error) = history_file::write(&self.history, &history_beside(path)) {
+            log::warn!("the board is saved, but its undo history is not: {error}");
         }
+        Ok(())
     }
 
-    pub fn export(&mut self, path: &Path, scene: Scene) -> Result<()> {
-        self.simulation.save_picture(path, &scene.camera, scene.palette)?;
+    /// The board is the one that was rescued to `path`.
+    pub fn recall(&mut self, path: &Path) -> Result<()> {
+        self.history = history_file::read(&history_beside(path))?;
+        Ok(())
+    }
+
+    pub fn export(&mut self, path: &Path, scene: Scene, presentation: Presentation) -> Result<()> {
+        let camera = scene.camera.enlarged_to(presentation.size.screen());
+        self.simulation.save_picture(path, camera, scene.colouring, presentation.labels)?;
         self.shared.announce(Event::Notice(format!("Exported {}", path.display())));
         Ok(())
     }
 
-    pub fn start_recording(&mut self, path: PathBuf) -> Result<()> {
+    pub fn start_recording(&mut self, path: PathBuf, presentation: Presentation) -> Result<()> {
         self.finish_recording()?;
-        let scene = *self.shared.scene();
-        self.recording = Some(Recording::start(path, scene)?);
+        self.recording = Some(Recording::start(path, presentation)?);
         Ok(())
     }
 
-    /// Adds a frame to any film, if the board has changed. A film that fails is given up.
+    pub fn recorded_frames(&self) -> Option<u64> {
+        self.recording.as_ref().map(|recording| recording.frames)
+    }
+
+    /// It is never, unless a film has something new to show. The middle of a step is not shown.
+    pub fn time_to_next_film_frame(&self) -> Duration {
+        let recording = self.recording.as_ref().filter(|_| self.rest_of_step == BigUint::ZERO);
+        let camera = self.shared.scene().as_ref().map(|scene| scene.camera);
+        let time = recording
+            .zip(camera)
+            .and_then(|(recording, camera)| recording.time_to_frame(&self.history.present, camera));
+        time.unwrap_or(Duration::MAX)
+    }
+
+    /// Adds a frame to any film, if one is due. A film that fails is given up.
     pub fn record(&mut self) -> Result<()> {
-        let Some(recording) = &mut self.recording else { return Ok(()) };
-        let Some(scene) = *self.shared.scene() else { return Ok(()) };
-        let present = &self.history.present;
-        let is_in_mid_step = self.rest_of_step != BigUint::ZERO;
-        if is_in_mid_step || recording.ends_with(present) {
+        if !self.time_to_next_film_frame().is_zero() {
             return Ok(());
         }
-        let board = self.simulation.facts().grid.bounds();
-        let colouring = Colouring::new(scene.palette, self.simulation.rule());
-        let frame = self.simulation.live_frame(recording.view(scene, board), Default::default())?.wait()?;
-        let added = recording.add(&frame, scene, board, colouring, present);
-        if added.is_err() {
-            self.recording = None;
-        }
-        added
+        let scene = self.shared.scene().clone();
+        let Some((mut recording, scene)) = self.recording.take().zip(scene) else { return Ok(()) };
+        recording.add(&mut self.simulation, &scene, &self.history.present)?;
+        self.recording = Some(recording);
+        Ok(())
     }
 
     pub fn finish_recording(&mut self) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Timing a session at full speed with ages, beside a plain run of the same board. No window draws its frames.
 
-use super::link::{Command, Event, Link, Status};
+use super::link::Link;
+use super::messages::{Command, Event, Status, WantedView};
 use super::spawn;
 use crate::engine::choice::Resources;
 use crate::simulation::{Simulation, Snapshot};
@@ -28,8 +29,8 @@ pub fn time_flat_out(start: &Snapshot, resources: &Resources, view: View, durati
     let plain_generations_a_second = rate(&goal, started);
     drop(plain);
 
-    let link = spawn(start.clone(), resources.clone(), || ());
-    link.look_at(view, None, false);
+    let link = spawn(start.clone().into(), resources.clone(), || ());
+    link.look_at(WantedView { view, ..WantedView::default() });
     link.send(Command::Ages(true));
     link.send(Command::Speed(f64::INFINITY));
     while !link.is_settled() {

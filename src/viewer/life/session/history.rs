@@ -8,11 +8,37 @@ use super::change::Change;
 use crate::simulation::Snapshot;
 use num_bigint::BigUint;
 use std::collections::{HashSet, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use teem_core::board::{Cells, OLDEST, Rect};
 
 /// The bytes that edits may take, and that keyframes may take besides.
 const USUAL_BUDGET: usize = 256 << 20;
+
+/// What all the boards that come from one start share. The window keeps a view and a plot for each.
+pub struct Run {
+    /// That of its file or pattern.
+    pub title: Option<String>,
+    /// Where its cells began, if it began as a pattern.
+    pub cells: Option<Rect>,
+}
+
+#[derive(Clone)]
+pub struct Start {
+    pub snapshot: Snapshot,
+    pub run: Arc<Run>,
+}
+
+impl Start {
+    pub fn new(snapshot: Snapshot, title: Option<String>) -> Self {
+        Self { run: Arc::new(Run { title, cells: snapshot.content.pattern_bounds() }), snapshot }
+    }
+}
+
+impl From<Snapshot> for Start {
+    fn from(snapshot: Snapshot) -> Self {
+        Self::new(snapshot, None)
+    }
+}
 
 /// A board: what was last done to it, and how far it has run since.
 #[derive(Clone)]
@@ -21,8 +47,18 @@ pub struct Moment {
     pub generation: BigUint,
 }
 
+/// Tells a moment again, without keeping its history in memory.
+pub struct Bookmark(Weak<Origin>, BigUint);
+
+impl Bookmark {
+    pub fn is_at(&self, moment: &Moment) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&moment.origin) && self.1 == moment.generation
+    }
+}
+
 pub struct Origin {
     pub cause: Cause,
+    pub run: Arc<Run>,
     /// The board that an edit was made on.
     pub before: Option<Moment>,
 }
@@ -69,13 +105,24 @@ impl Origin {
 }
 
 impl Moment {
-    pub fn start(snapshot: Snapshot) -> Self {
+    pub fn start(Start { snapshot, run }: Start) -> Self {
         let generation = snapshot.facts.generation.clone();
-        Self { origin: Arc::new(Origin { cause: Cause::Start(snapshot), before: None }), generation }
+        Self { origin: Arc::new(Origin { cause: Cause::Start(snapshot), run, before: None }), generation }
+    }
+
+    /// This board with a change made to it.
+    pub fn edited(&self, change: Change, patch: Option<Patch>) -> Self {
+        let origin =
+            Origin { cause: Cause::Edit(change, patch), run: self.origin.run.clone(), before: Some(self.clone()) };
+        Self { origin: origin.into(), generation: self.generation.clone() }
     }
 
     pub fn at(&self, generation: BigUint) -> Self {
         Self { origin: self.origin.clone(), generation }
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark(Arc::downgrade(&self.origin), self.generation.clone())
     }
 
     pub fn shares_origin(&self, other: &Self) -> bool {
@@ -161,15 +208,10 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(start: Snapshot) -> Self {
-        Self {
-            present: Moment::start(start),
-            undo: VecDeque::new(),
-            redo: Vec::new(),
-            keyframes: VecDeque::new(),
-            budget: USUAL_BUDGET,
-            estimate: 0,
-        }
+    pub fn new(present: Moment, undo: VecDeque<Moment>, redo: Vec<Moment>) -> Self {
+        let mut history = Self { present, undo, redo, keyframes: VecDeque::new(), budget: USUAL_BUDGET, estimate: 0 };
+        history.recount();
+        history
     }
 
     /// Lets undo come back to the present.
@@ -178,14 +220,13 @@ impl History {
         self.redo.clear();
     }
 
-    pub fn begin(&mut self, start: Snapshot) {
+    pub fn begin(&mut self, start: Start) {
         self.present = Moment::start(start);
         self.estimate += self.present.origin.size_in_bytes();
     }
 
     pub fn record(&mut self, change: Change, patch: Option<Patch>) {
-        self.present.origin =
-            Arc::new(Origin { cause: Cause::Edit(change, patch), before: Some(self.present.clone()) });
+        self.present = self.present.edited(change, patch);
         self.estimate += self.present.origin.size_in_bytes();
     }
 

@@ -1,149 +1,23 @@
-//! What passes between the window and the simulation's thread: commands in, the latest state out.
+//! The two ends of the line between the window and the simulation's thread.
 
-use super::change::Change;
-use crate::simulation::{Facts, FileKind, Snapshot};
-use crate::studies::Outcome;
-use crate::studies::census::Census;
+use super::history::Start;
+use super::messages::{Command, Event, Scene, Status, WantedView};
 use num_bigint::BigUint;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
-use teem_core::board::{Frame, Rect, View};
-use teem_engines::sleep::Awake;
-use teem_formats::{Pattern, Shelf};
-use teem_pictures::{Camera, Palette};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
-/// The longest step is 2 to this power generations.
-pub const LARGEST_STEP_EXPONENT: u32 = 40;
+/// A journey that is over sooner is never shown, and so cannot be stopped.
+const SHORTEST_JOURNEY_SHOWN: Duration = Duration::from_millis(150);
 
-pub enum Command {
-    /// Only wakes the thread, to look at the view again.
-    Look,
-    /// The cell under the pointer, whose object is to be named.
-    Point(Option<[i64; 2]>),
-    /// The count stops when the `Arc` is dropped.
-    Census(Weak<()>),
-    Run(bool),
-    /// Steps a second, which may be infinite.
-    Speed(f64),
-    /// Makes a step 2 to this power generations.
-    StepExponent(u32),
-    Ages(bool),
-    Step,
-    StepBack,
-    GoTo(BigUint),
-    Reset,
-    /// Brings the present board back on the CPU, after the GPU has failed.
-    UseCpu,
-    /// Replaces the whole board.
-    Begin(Box<Snapshot>),
-    Edit(Change),
-    /// Puts a cell in a state, or empties it if it is in that state. The rest of the stroke does the same to others.
-    StartStroke([i64; 2], u8),
-    ExtendStroke([i64; 2]),
-    Undo,
-    Redo,
-    Copy {
-        rect: Rect,
-        cut: bool,
-    },
-    Read(PathBuf, Shelf),
-    Save(PathBuf),
-    /// Saves even a board whose GPU has failed.
-    Rescue(PathBuf, Sender<teem_core::error::Result<()>>),
-    Export(PathBuf, Scene),
-    StartRecording(PathBuf),
-    /// The sender is dropped once the film is written.
-    StopRecording(Option<Sender<()>>),
-}
-
-impl Command {
-    /// Whether it stops a running board.
-    pub fn pauses(&self) -> bool {
-        matches!(self, Self::Step | Self::StepBack | Self::GoTo(_) | Self::Reset | Self::Undo | Self::Redo)
-    }
-}
-
-/// How the window shows the board.
+/// The board's way to another moment.
 #[derive(Clone, Copy)]
-pub struct Scene {
-    pub camera: Camera,
-    pub palette: Palette,
-}
-
-/// What the window wants frames of.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct WantedView {
-    pub view: View,
-    /// The extent that it is centred on, if it follows the pattern.
-    pub following: Option<Rect>,
-    /// Whether it wants to know which tiles are awake, too.
-    pub lists_awake_tiles: bool,
-}
-
-pub enum Event {
-    /// There is no board, and never will be.
-    FailedToStart(teem_core::error::Error),
-    /// The board cannot go on until `Command::UseCpu`.
-    GpuFailed(teem_core::error::Error),
-    /// A command or a step has failed, and the session goes on.
-    Failed(teem_core::error::Error),
-    Warning(String),
-    Notice(String),
-    Copied(String),
-    Read(Box<Pattern>),
-    /// The board has been replaced by a pattern, with these bounds.
-    NewPattern(Rect),
-    /// The board has been replaced or resized, and the window should show this much of it.
-    NewBoard(Rect),
-    Saved(PathBuf, FileKind),
-    /// `None` if the census could not be taken.
-    Counted(Option<Count>),
-    /// `None` if the cell that was pointed at is in no object.
-    Named(Option<NamedObject>),
-}
-
-pub struct Count {
-    pub generation: BigUint,
-    pub census: Census,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct NamedObject {
-    /// The cell that was pointed at.
-    pub cell: [i64; 2],
-    pub name: String,
-}
-
-#[derive(Clone)]
-pub struct Status {
-    pub facts: Facts,
-    pub population: BigUint,
-    /// On the plane, where the live cells are.
-    pub extent: Option<Rect>,
-    pub running: bool,
-    /// Whether it is on its way to some generation.
-    pub travelling: bool,
-    pub generations_a_second: f64,
-    pub engine: String,
-    /// While the board is in sleeping tiles.
-    pub awake: Option<Arc<Awake>>,
-    pub outcome: Option<Outcome>,
-    pub can_undo: bool,
-    pub can_redo: bool,
-    pub has_unsaved_drawing: bool,
-    /// While a film is being recorded.
-    pub recorded_frames: Option<u64>,
-    /// `None` until the engine has started.
-    pub frame: Option<Arc<Frame>>,
-}
-
-impl Status {
-    /// Whether the button that starts the board would pause it.
-    pub fn is_moving(&self) -> bool {
-        self.running || self.travelling
-    }
+pub struct Journey {
+    pub began: Instant,
+    /// Of its generations, those that are done.
+    pub share: f32,
 }
 
 pub struct Shared {
@@ -151,6 +25,7 @@ pub struct Shared {
     view: Mutex<WantedView>,
     /// For a film.
     scene: Mutex<Option<Scene>>,
+    journey: Mutex<Option<Journey>>,
     /// Commands that have been sent but not carried out. A running board makes way for them.
     pub waiting: AtomicUsize,
     /// Ends a journey to a far generation.
@@ -172,6 +47,10 @@ impl Shared {
 
     pub fn scene(&self) -> MutexGuard<'_, Option<Scene>> {
         self.scene.lock().expect("no holder panics")
+    }
+
+    pub fn journey(&self) -> MutexGuard<'_, Option<Journey>> {
+        self.journey.lock().expect("no holder panics")
     }
 
     pub fn publish(&self, status: Status) {
@@ -196,9 +75,12 @@ pub struct Link {
 
 impl Link {
     /// Also returns what the thread needs for its end.
-    pub fn new(facts: Facts, repaint: Box<dyn Fn() + Send + Sync>) -> (Self, Arc<Shared>, Receiver<Command>) {
+    pub fn new(start: &Start, repaint: Box<dyn Fn() + Send + Sync>) -> (Self, Arc<Shared>, Receiver<Command>) {
         let status = Status {
-            facts,
+            facts: start.snapshot.facts.clone(),
+            run: start.run.clone(),
+            stride: 1,
+            generations_until_true_ages: 0,
             population: BigUint::ZERO,
             extent: None,
             running: false,
@@ -212,6 +94,7 @@ impl Link {
             has_unsaved_drawing: false,
             recorded_frames: None,
             frame: None,
+            overview: None,
         };
         let (commands, inbox) = channel();
         let (outbox, events) = channel();
@@ -219,6 +102,7 @@ impl Link {
             status: Mutex::new(status),
             view: Mutex::default(),
             scene: Mutex::default(),
+            journey: Mutex::default(),
             waiting: AtomicUsize::new(0),
             halt: AtomicBool::new(false),
             seen: AtomicBool::new(true),
@@ -241,12 +125,16 @@ impl Link {
 
     /// Stops a journey to a far generation where it is.
     pub fn halt(&self) {
-        self.shared.halt.fetch_or(self.shared.status().travelling, Ordering::Relaxed);
+        self.shared.halt.fetch_or(self.progress().is_some(), Ordering::Relaxed);
     }
 
-    /// Asks for frames of `view`. If it is `following` some cells, it moves along with them.
-    pub fn look_at(&self, view: View, following: Option<Rect>, lists_awake_tiles: bool) {
-        let wanted = WantedView { view, following, lists_awake_tiles };
+    /// The share that is done of a journey, if one has been under way for long enough to be seen.
+    pub fn progress(&self) -> Option<f32> {
+        let journey = self.shared.journey().filter(|journey| journey.began.elapsed() >= SHORTEST_JOURNEY_SHOWN);
+        journey.map(|journey| journey.share)
+    }
+
+    pub fn look_at(&self, wanted: WantedView) {
         let before = std::mem::replace(&mut *self.shared.view(), wanted);
         if wanted != before {
             self.send(Command::Look);
@@ -254,7 +142,11 @@ impl Link {
     }
 
     pub fn set_scene(&self, scene: Scene) {
-        *self.shared.scene() = Some(scene);
+        let camera = scene.camera;
+        let before = self.shared.scene().replace(scene);
+        if before.is_some_and(|before| before.camera != camera) && self.shared.status().recorded_frames.is_some() {
+            self.send(Command::Look);
+        }
     }
 
     /// Waits until any film is written, since the process is about to end.

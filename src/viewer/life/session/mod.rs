@@ -1,7 +1,7 @@
 //! The simulation's own thread. The window never waits for it, and it needs no window.
 //!
-//! `link` is all that the window sees. `state` is what the thread owns, and `serve` is its loop, which hands each
-//! command to `editing`, `travel` or `files`.
+//! `link` and its `messages` are all that the window sees. `state` is what the thread owns, and `serve` is its loop, which hands each
+//! command to `editing`, `selection`, `travel` or `files`.
 
 mod change;
 mod courier;
@@ -9,11 +9,15 @@ mod editing;
 mod files;
 mod flat_out;
 mod history;
+mod history_file;
 mod link;
+mod messages;
 mod objects;
+mod overview;
 mod pace;
 mod publish;
 mod recording;
+mod selection;
 mod serve;
 mod state;
 #[cfg(test)]
@@ -23,5 +27,9 @@ mod watch;
 
 pub use change::Change;
 pub use flat_out::time_flat_out;
-pub use link::{Command, Count, Event, LARGEST_STEP_EXPONENT, Link, NamedObject, Scene, Status};
+pub use history::{Run, Start};
+pub use link::Link;
+pub use messages::{Command, Count, Event, Identified, LONGEST_STRIDE, NamedObject, Scene, Status, WantedView};
+pub use recording::Presentation;
+pub use selection::{Operation, PasteMode, Turn};
 pub use serve::spawn;

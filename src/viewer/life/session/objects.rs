@@ -1,12 +1,16 @@
-//! Counting a board's objects, and naming the one under the pointer.
+//! Counting a board's objects, identifying some cells, and naming the one under the pointer.
 
 use super::history::Moment;
-use super::link::{Count, Event, NamedObject, Shared};
-use crate::simulation::Simulation;
+use super::link::Shared;
+use super::messages::{Count, Event, Identified, NamedObject};
+use crate::simulation::{Simulation, Snapshot};
 use crate::studies::census::{Sample, object_at};
+use crate::studies::identity::identify;
 use std::sync::{Arc, Weak};
 use std::time::Instant;
+use teem_core::board::{Content, Edges, Grid, Rect};
 use teem_core::error::{Error, Result};
+use teem_core::platform::threads::with_a_deep_stack;
 
 /// On a running board, looks are this many times as far apart as one takes. A look into chaos is slow.
 const TIME_BETWEEN_LOOKS: u32 = 10;
@@ -22,16 +26,54 @@ pub fn take_census(simulation: &mut Simulation, shared: &Arc<Shared>, wanted: We
 
 fn start_counting(simulation: &mut Simulation, shared: Arc<Shared>, wanted: Weak<()>) -> Result<()> {
     let generation = simulation.generation().clone();
+    let rule = simulation.rule().of_live_cells().clone();
     let sample = Sample::of(simulation)?;
     let count = move || {
         if let Some(census) = sample.census(&|| wanted.strong_count() > 0) {
-            shared.announce(Event::Counted(Some(Count { generation, census })));
+            shared.announce(Event::Counted(Some(Count { generation, rule, census })));
         }
     };
-    std::thread::Builder::new()
-        .spawn(count)
-        .map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?;
-    Ok(())
+    in_background(count)
+}
+
+/// Identifies a `part` of the board, or all of it, for as long as that is `wanted`.
+pub fn identify_in_background(simulation: &mut Simulation, part: Option<Rect>, shared: &Arc<Shared>, wanted: Weak<()>) {
+    let fail = |shared: &Shared, error| {
+        shared.announce(Event::Identified(None));
+        shared.announce(Event::Failed(error));
+    };
+    let resources = simulation.spare_resources().for_another_thread();
+    let outbox = shared.clone();
+    let work = move |cells: Snapshot| match identify(&cells, &resources, &|| wanted.strong_count() > 0) {
+        Ok(Some(identity)) => {
+            let identified =
+                Identified { generation: cells.facts.generation, is_of_a_selection: part.is_some(), identity };
+            outbox.announce(Event::Identified(Some(identified)));
+        }
+        Ok(None) => {}
+        Err(error) => fail(&outbox, error),
+    };
+    if let Err(error) = copy_of(simulation, part).and_then(|cells| in_background(move || work(cells))) {
+        fail(shared, error);
+    }
+}
+
+/// A part is taken off its board, and put on the plane.
+fn copy_of(simulation: &mut Simulation, part: Option<Rect>) -> Result<Snapshot> {
+    const MOST_BYTES: usize = 64 << 20;
+    let mut facts = simulation.facts().without_marks();
+    let mut board = simulation.unmarked_board();
+    let Some(part) = part else { return Ok(Snapshot { facts, content: board.copy()? }) };
+    let cells =
+        board.cells(part, MOST_BYTES)?.ok_or_else(|| Error::invalid("that is too much to identify: select less"))?;
+    if !facts.rule.fills_empty_space() {
+        facts.grid = Grid::new(facts.grid.size, Edges::Infinite);
+    }
+    Ok(Snapshot { facts, content: Content::Cells(cells.into(), (0, 0)) })
+}
+
+fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
+    with_a_deep_stack().spawn(work).map(drop).map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))
 }
 
 #[derive(Default)]

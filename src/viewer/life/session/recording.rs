@@ -1,59 +1,72 @@
-//! A film of what the window shows: a frame for each step and each edit, however fast or slowly they come.
+//! A film of what the window shows: a frame for each step and each edit, however fast or slowly they come, and frames
+//! at the film's own rate while the view moves.
 
-use super::history::Moment;
-use super::link::Scene;
-use crate::simulation::FileKind;
+use super::history::{Bookmark, Moment};
+use super::messages::Scene;
+use crate::simulation::{FileKind, Simulation};
 use std::path::PathBuf;
-use teem_core::board::{Frame, Rect, View};
+use std::time::{Duration, Instant};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::{check_writable, write_file};
-use teem_pictures::{Camera, Colouring, Film, ImageSize, Shot, USUAL_FPS};
+use teem_core::platform::memory::check_room;
+use teem_pictures::{Camera, Colouring, Film, ImageSize, Labels, Shot};
+
+/// How a picture or a film is to be made.
+#[derive(Clone, Copy)]
+pub struct Presentation {
+    pub size: ImageSize,
+    pub fps: u8,
+    pub labels: Labels,
+}
 
 pub struct Recording {
     pub path: PathBuf,
     pub frames: u64,
     film: Box<dyn Film>,
-    size: ImageSize,
-    /// The board in the last frame.
-    latest: Option<Moment>,
+    presentation: Presentation,
+    latest: Option<Latest>,
+}
+
+/// What the last frame showed, and when it was made.
+struct Latest {
+    board: Bookmark,
+    camera: Camera,
+    at: Instant,
 }
 
 impl Recording {
-    /// The film keeps the size that the scene has now.
-    pub fn start(path: PathBuf, scene: Option<Scene>) -> Result<Self> {
-        let (Ok(FileKind::Film(kind)), Some(scene)) = (FileKind::of(&path), scene) else {
+    pub fn start(path: PathBuf, presentation: Presentation) -> Result<Self> {
+        let Ok(FileKind::Film(kind)) = FileKind::of(&path) else {
             return Err(Error::invalid("A film's name must end in .gif or .mp4"));
         };
-        let size = ImageSize::even_within(scene.camera.screen);
+        let Presentation { size, fps, .. } = presentation;
         check_writable(&path)?;
-        let film = kind.start(size, USUAL_FPS, Some(&path)).map_err(|cause| Error::file("write", &path, cause))?;
-        Ok(Self { path, frames: 0, film, size, latest: None })
+        check_room(format_args!("a {size} frame of a film"), kind.frame_bytes(size))?;
+        let film = kind.start(size, fps, Some(&path)).map_err(|cause| Error::file("write", &path, cause))?;
+        Ok(Self { path, frames: 0, film, presentation, latest: None })
     }
 
-    pub fn ends_with(&self, moment: &Moment) -> bool {
-        self.latest.as_ref().is_some_and(|latest| latest.is(moment))
+    /// How long it is until a frame of this is due, unless the film has one.
+    pub fn time_to_frame(&self, moment: &Moment, camera: Camera) -> Option<Duration> {
+        let Some(latest) = self.latest.as_ref().filter(|latest| latest.board.is_at(moment)) else {
+            return Some(Duration::ZERO);
+        };
+        let interval = Duration::from_secs(1) / self.presentation.fps.into();
+        (latest.camera != camera).then(|| interval.saturating_sub(latest.at.elapsed()))
     }
 
-    fn camera(&self, scene: Scene) -> Camera {
-        scene.camera.with_screen(self.size.screen())
-    }
-
-    /// What the next frame is to be of.
-    pub fn view(&self, scene: Scene, board: Rect) -> View {
-        self.camera(scene).view(board, 0.0)
-    }
-
-    pub fn add(
-        &mut self,
-        frame: &Frame,
-        scene: Scene,
-        board: Rect,
-        colouring: Colouring,
-        moment: &Moment,
-    ) -> Result<()> {
+    pub fn add(&mut self, simulation: &mut Simulation, scene: &Scene, moment: &Moment) -> Result<()> {
         self.frames += 1;
-        self.latest = Some(moment.clone());
-        let shot = Shot::of_frame(frame, self.camera(scene), board, colouring);
+        self.latest = Some(Latest { board: moment.bookmark(), camera: scene.camera, at: Instant::now() });
+        let facts = simulation.facts().clone();
+        let board = facts.grid.bounds();
+        let camera = scene.camera.enlarged_to(self.presentation.size.screen());
+        // The window's contrast follows what it shows, and would make a film flicker.
+        let mut colouring = Colouring::new(scene.colouring.palette, &facts.rule);
+        colouring.hides_ages = simulation.generations_until_true_ages() > 0;
+        let frame = simulation.live_frame(camera.view(board, 0.0), Default::default())?.wait()?;
+        let shot = Shot::of_frame(&frame, camera, board, colouring);
+        let shot = shot.labelled(self.presentation.labels, &facts.rule, &facts.generation);
         self.film.add(shot).map_err(|cause| Error::file("write", &self.path, cause))
     }
 

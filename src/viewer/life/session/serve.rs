@@ -1,11 +1,13 @@
 //! The thread's loop: it carries out commands, steps a running board, and publishes what has changed.
 
-use super::link::{Command, Event, LARGEST_STEP_EXPONENT, Link};
-use super::objects::take_census;
+use super::history::Start;
+use super::link::Link;
+use super::messages::{Command, Event, LONGEST_STRIDE};
+use super::objects::{identify_in_background, take_census};
 use super::pace::Pace;
-use super::state::Session;
+use super::state::{Doubling, Session};
 use crate::engine::choice::Resources;
-use crate::simulation::{Simulation, Snapshot};
+use crate::simulation::Simulation;
 use crate::viewer::common::platform::make_way_for_the_window;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -26,14 +28,17 @@ const LONGEST_WITH_NO_FRAME: Duration = Duration::from_millis(600);
 /// On the plane, more steps at a time than this are rounded down to a power of two, at which HashLife is quickest.
 const MOST_UNROUNDED_STEPS: u64 = 64;
 
+/// A stride that keeps doubling does so this often, which is slow enough to watch.
+const TIME_TO_DOUBLE: Duration = Duration::from_millis(500);
+
 /// Starts a paused session. `repaint` is called whenever there is something new to show.
 /// It makes no engine until its first command, which a window that shows only Collatz never sends.
-pub fn spawn(start: Snapshot, resources: Resources, repaint: impl Fn() + Send + Sync + 'static) -> Link {
-    let (link, shared, commands) = Link::new(start.facts.clone(), Box::new(repaint));
+pub fn spawn(start: Start, resources: Resources, repaint: impl Fn() + Send + Sync + 'static) -> Link {
+    let (link, shared, commands) = Link::new(&start, Box::new(repaint));
     let work = move || {
         make_way_for_the_window();
         let Ok(first) = commands.recv() else { return };
-        match Simulation::new(&start, &Resources { is_watched: true, ..resources }, None) {
+        match Simulation::new(&start.snapshot, &Resources { is_watched: true, ..resources }, None) {
             Ok(simulation) => Session::new(simulation, start, shared).serve(first, &commands),
             Err(error) => shared.announce(Event::FailedToStart(error)),
         }
@@ -59,6 +64,7 @@ impl Session {
     /// How long the thread can sleep if no command comes.
     fn time_to_next_turn(&self) -> Duration {
         let poll = if self.watch.is_following_up() { FOLLOW_UP_POLL } else { Duration::MAX };
+        let poll = poll.min(self.time_to_next_film_frame());
         if self.running { poll.min(self.pace.due().saturating_duration_since(Instant::now())) } else { poll }
     }
 
@@ -80,9 +86,11 @@ impl Session {
         let step_is_due = self.running && Instant::now() >= self.pace.due();
         if step_is_due {
             self.attempt(|session| session.run_due_steps(obeyed));
-            self.attempt(Self::record);
         }
-        let has_news = view_has_moved || step_is_due || self.watch.has_news();
+        let frames_before = self.recorded_frames();
+        self.attempt(Self::record);
+        let has_news =
+            view_has_moved || step_is_due || self.watch.has_news() || self.recorded_frames() != frames_before;
         let is_fast = self.running && self.pace.speed > FASTEST_WITH_EVERY_FRAME;
         let window_is_behind = is_fast && !self.shared.seen.load(Ordering::Relaxed);
         if obeyed > 0 || (has_news && !self.running) {
@@ -117,6 +125,8 @@ impl Session {
         match command {
             Command::Look | Command::Point(_) => {}
             Command::Census(wanted) => take_census(&mut self.simulation, &self.shared, wanted),
+            Command::Identify(part, wanted) => identify_in_background(&mut self.simulation, part, &self.shared, wanted),
+            Command::FindCells => self.shared.clone().announce(Event::Found(self.extent()?)),
             Command::Run(running) => {
                 self.running = running;
                 self.pace = Pace::new(self.pace.speed, Instant::now());
@@ -125,8 +135,12 @@ impl Session {
             Command::Ages(wanted) => {
                 self.simulation.keep_ages_within(wanted.then_some(u64::MAX))?;
             }
-            Command::StepExponent(exponent) => {
-                self.step_exponent = exponent;
+            Command::Stride(stride) => {
+                self.chosen_stride = stride;
+                self.restart_doubling();
+            }
+            Command::Doubling(is_on) => {
+                self.doubling = is_on.then(Doubling::new);
                 self.rest_of_step = BigUint::ZERO;
             }
             Command::Step => self.step_forward()?,
@@ -140,16 +154,19 @@ impl Session {
             Command::Edit(change) => self.edit(change)?,
             Command::StartStroke(cell, ink) => self.start_stroke(cell, ink)?,
             Command::ExtendStroke(cell) => self.extend_stroke(cell)?,
+            Command::Operate(selection, operation) => self.operate(selection, operation)?,
+            Command::Paste { cells, offset, mode } => self.paste(cells, offset, mode)?,
             Command::Copy { rect, cut } => self.copy(rect, cut)?,
-            Command::Read(path, shelf) => self.read(&path, &shelf)?,
+            Command::Read(path, shelf) => self.read(path, &shelf)?,
             Command::Save(path) => self.save(path)?,
             Command::Rescue(path, answer) => {
                 // If nobody waits for the answer, the process is ending anyway.
                 let _ = answer.send(self.rescue(&path));
             }
-            Command::StartRecording(path) => self.start_recording(path)?,
+            Command::Recall(path) => self.recall(&path)?,
+            Command::StartRecording(path, presentation) => self.start_recording(path, presentation)?,
             Command::StopRecording(_dropped_once_written) => self.finish_recording()?,
-            Command::Export(path, scene) => self.export(&path, scene)?,
+            Command::Export(path, scene, presentation) => self.export(&path, scene, presentation)?,
         }
         Ok(())
     }
@@ -163,16 +180,23 @@ impl Session {
         let shared = self.shared.clone();
         let (done, stepping_time) = self.watched(|session| {
             let started = Instant::now();
-            let go_on =
-                || shared.waiting.load(Ordering::Relaxed) == obeyed && started.elapsed() < LONGEST_WITH_NO_FRAME;
+            let go_on = |_: &BigUint| {
+                shared.waiting.load(Ordering::Relaxed) == obeyed && started.elapsed() < LONGEST_WITH_NO_FRAME
+            };
             let done = session.advance(&generations, go_on)?;
             Ok((done, started.elapsed()))
         })?;
-        let steps = done.to_f64().unwrap_or(0.0) / self.stride_as_f64();
-        let engine_stride = (self.simulation.stride() as f64 / self.stride_as_f64()).ceil();
+        let steps = done.to_f64().unwrap_or(0.0) / self.stride() as f64;
+        let engine_stride = (self.simulation.stride() as f64 / self.stride() as f64).ceil();
         self.pace.took(steps, engine_stride, stepping_time, self.courier.framing_time, Instant::now());
         // Only the step that was begun has to be finished.
         self.rest_of_step = (generations - done) % self.stride();
+        if let Some(doubling) = &mut self.doubling
+            && self.rest_of_step == BigUint::ZERO
+            && doubling.last.elapsed() >= TIME_TO_DOUBLE
+        {
+            *doubling = Doubling { times: doubling.times + 1, last: Instant::now() };
+        }
         Ok(())
     }
 
@@ -185,7 +209,7 @@ impl Session {
         if self.simulation.facts().grid.is_plane() && steps > MOST_UNROUNDED_STEPS {
             steps = 1 << steps.ilog2();
         }
-        (self.stride() * steps).min(BigUint::from(1u8) << LARGEST_STEP_EXPONENT)
+        (self.stride() * steps.min(LONGEST_STRIDE / self.stride())).into()
     }
 
     fn name_pointed_object(&mut self) -> Result<()> {

@@ -1,13 +1,16 @@
 //! What the simulation's thread owns.
 
 use super::courier::Courier;
-use super::history::{History, Moment};
+use super::history::{History, Moment, Start};
 use super::link::Shared;
+use super::messages::LONGEST_STRIDE;
 use super::objects::ObjectNamer;
+use super::overview::Overview;
 use super::pace::Pace;
 use super::recording::Recording;
+use super::selection::Lifted;
 use super::watch::Watch;
-use crate::simulation::{Simulation, Snapshot};
+use crate::simulation::Simulation;
 use num_bigint::BigUint;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,16 +28,32 @@ pub struct Session {
     pub namer: ObjectNamer,
     pub recording: Option<Recording>,
     pub running: bool,
-    pub step_exponent: u32,
+    /// The generations in a step, as the user chose them.
+    pub chosen_stride: u64,
+    pub doubling: Option<Doubling>,
     /// The generations that are left of a running step that was cut short.
     pub rest_of_step: BigUint,
     pub stroke: Option<Stroke>,
+    pub lifted: Option<Lifted>,
+    pub overview: Overview,
     /// The board that was last saved as a pattern.
     pub saved: Option<Moment>,
     /// The stepping time left before the next keyframe.
     pub until_keyframe: Duration,
     pub courier: Courier,
     pub engine_label: EngineLabel,
+}
+
+/// A stride that doubles as the board runs.
+pub struct Doubling {
+    pub times: u32,
+    pub last: Instant,
+}
+
+impl Doubling {
+    pub fn new() -> Self {
+        Self { times: 0, last: Instant::now() }
+    }
 }
 
 /// A line that is being drawn.
@@ -59,8 +78,8 @@ impl EngineLabel {
 }
 
 impl Session {
-    pub fn new(simulation: Simulation, start: Snapshot, shared: Arc<Shared>) -> Self {
-        let history = History::new(start);
+    pub fn new(simulation: Simulation, start: Start, shared: Arc<Shared>) -> Self {
+        let history = History::new(Moment::start(start), Default::default(), Vec::new());
         Self {
             engine_label: EngineLabel::of(&simulation),
             simulation,
@@ -72,21 +91,26 @@ impl Session {
             namer: ObjectNamer::default(),
             recording: None,
             running: false,
-            step_exponent: 0,
+            chosen_stride: 1,
+            doubling: None,
             rest_of_step: BigUint::ZERO,
             stroke: None,
+            lifted: None,
+            overview: Overview::default(),
             saved: None,
             until_keyframe: TIME_TO_FIRST_KEYFRAME,
         }
     }
 
     /// The generations in a step.
-    pub fn stride(&self) -> BigUint {
-        BigUint::from(1u8) << self.step_exponent
+    pub fn stride(&self) -> u64 {
+        let times = self.doubling.as_ref().map_or(0, |doubling| doubling.times);
+        self.chosen_stride << times.min((LONGEST_STRIDE / self.chosen_stride).ilog2())
     }
 
-    /// The same, for working out rates.
-    pub fn stride_as_f64(&self) -> f64 {
-        2f64.powi(self.step_exponent as i32)
+    /// Any doubling begins again from the chosen stride.
+    pub fn restart_doubling(&mut self) {
+        self.doubling = self.doubling.take().map(|_| Doubling::new());
+        self.rest_of_step = BigUint::ZERO;
     }
 }

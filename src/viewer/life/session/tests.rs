@@ -1,7 +1,10 @@
 //! The viewer's logic, with no window and no thread.
 
 use super::change::Change;
-use super::link::{Command, Event, Link};
+use super::history::Start;
+use super::link::Link;
+use super::messages::{Command, Event, WantedView};
+use super::selection::{Operation, Turn};
 use super::state::Session;
 use crate::Summary;
 use crate::engine::choice::Resources;
@@ -15,9 +18,10 @@ use teem_core::rule::Rule;
 use teem_formats::Pattern;
 
 fn session(setup: Setup) -> (Session, Link) {
-    let start = setup.snapshot().unwrap();
-    let (link, shared, _) = Link::new(start.facts.clone(), Box::new(|| ()));
-    let mut session = Session::new(Simulation::new(&start, &Resources::default(), None).unwrap(), start, shared);
+    let start = Start::from(setup.snapshot().unwrap());
+    let (link, shared, _) = Link::new(&start, Box::new(|| ()));
+    let mut session =
+        Session::new(Simulation::new(&start.snapshot, &Resources::default(), None).unwrap(), start, shared);
     session.must(Command::Ages(true));
     (session, link)
 }
@@ -63,7 +67,7 @@ fn a_stroke_draws_without_gaps_or_erases_and_is_one_undo() {
 }
 
 #[test]
-fn undo_and_redo_return_to_every_board() {
+fn undo_and_redo_return_to_every_board_even_in_another_process() {
     let (mut session, _link) = session(soup(0.4));
     let mut random = StdRng::seed_from_u64(5);
     let mut boards = Vec::new();
@@ -74,17 +78,32 @@ fn undo_and_redo_return_to_every_board() {
         let y = random.random_range(-20..20);
         let grid = Grid::new(Size::new((70 + x) as u64, (70 + y) as u64).unwrap(), Edges::Dead);
         let filling = Soup::new(0.3, random.random()).unwrap();
-        session.must(match random.random_range(0..7) {
-            0 => Command::Begin(Snapshot::soup(grid, Rule::LIFE, filling).into()),
+        let selection = Rect::new(x / 2, y / 2, 9, 6);
+        session.must(match random.random_range(0..12) {
+            0 => Command::Begin(Start::from(Snapshot::soup(grid, Rule::LIFE, filling)).into()),
             1 => Command::Edit(Change::Fill(Rect::new(x, y, 70, 9), filling)),
             2 => Command::Edit(Change::Rule(["B36/S23", "B3/S234"][x as usize % 2].parse().unwrap())),
             3 => Command::Edit(Change::Grid(grid)),
             4 => Command::GoTo(session.simulation.generation() + 100u8),
+            5 => {
+                let to = Turn::Clockwise.in_place(selection).moved(2, -3);
+                Command::Operate(selection, Operation::Move { to, turn: Some(Turn::Clockwise), goes_on: false })
+            }
+            6 => Command::Operate(selection, Operation::Advance),
+            7 => Command::Operate(selection, Operation::AdvanceRest),
+            8 => Command::Begin(
+                Start::from(Setup::new().pattern(Pattern::builtin("acorn").unwrap()).snapshot().unwrap()).into(),
+            ),
             _ => Command::StartStroke([x, y], 1),
         });
         session.until_keyframe = Duration::ZERO;
     }
     boards.push(session.summary());
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = folder.path().join("rescued.teem");
+    session.rescue(&checkpoint).unwrap();
+    let (mut session, _link) = self::session(Setup::new().pattern(Pattern::open(&checkpoint).unwrap()));
+    session.must(Command::Recall(checkpoint));
     for board in boards.iter().rev().skip(1) {
         session.must(Command::Undo);
         assert_eq!(session.summary(), *board);
@@ -175,7 +194,7 @@ fn the_end_of_a_run_is_announced_exactly_whatever_the_step() {
         let size = if name == "glider" { Size::new(40, 24).unwrap() } else { Size::square(64) };
         let (mut session, link) = session(Setup::new().size(size).pattern(Pattern::builtin(name).unwrap()));
         while !session.watch.is_following_up() {
-            session.watched(|session| session.advance(&77u8.into(), || true)).unwrap();
+            session.watched(|session| session.advance(&77u8.into(), |_| true)).unwrap();
         }
         while !session.watch.has_news() {
             std::thread::yield_now();
@@ -195,7 +214,8 @@ fn the_status_tells_which_tiles_are_awake() {
     session.must(Command::Ages(false));
     session.simulation.advance(1200).unwrap();
     for shift in [0, 5] {
-        link.look_at(View { blocks: Rect::new(-500, -500, 1000, 1000).blocks(shift, shift), shift }, None, true);
+        let view = View { blocks: Rect::new(-500, -500, 1000, 1000).blocks(shift, shift), shift };
+        link.look_at(WantedView { view, lists_awake_tiles: true, ..WantedView::default() });
         session.publish(false).unwrap();
         let awake = link.status().awake.clone().unwrap();
         let is_shown = |&(x, y): &(i64, i64)| awake.parts.iter().any(|part| part.contains(x, y));

@@ -64,6 +64,10 @@ impl Shape {
         matches!(self.outline, Outline::Named('L') | Outline::Listed { tiling: Some('L'), .. })
     }
 
+    pub fn is_hexagonal(&self) -> bool {
+        matches!(self.outline, Outline::Named('H' | 'A' | '3') | Outline::Listed { tiling: Some('H'), .. })
+    }
+
     pub fn has_listed_weights(&self) -> bool {
         matches!(&self.outline, Outline::Listed { spelling, .. } if spelling.starts_with('W'))
     }

@@ -16,6 +16,8 @@ pub use file::{RuleFile, RuleTable};
 pub use looks::Looks;
 pub use marks::Marks;
 
+use std::collections::BTreeSet;
+
 /// Where a cell lies from the one that is being stepped.
 pub type Offset = [i8; 2];
 
@@ -51,6 +53,16 @@ impl StateTree {
 
     pub fn fills_empty_space(&self) -> bool {
         self.next_state(|_| 0) != 0
+    }
+
+    /// Whether an empty cell stays so whatever its neighbours are, as in a circuit that is laid out beforehand.
+    pub fn never_fills_a_cell(&self) -> bool {
+        let mut reached = BTreeSet::from([self.root]);
+        for &cell in &self.order {
+            let states = if cell == CENTRE { 1 } else { self.states.into() };
+            reached = reached.iter().flat_map(|&node| &self.entries[node as usize..][..states]).copied().collect();
+        }
+        reached.iter().all(|&outcome| outcome == 0)
     }
 }
 

@@ -1,0 +1,109 @@
+//! What a picture or a film can have over its board: the generation, and a key to its colours.
+
+use crate::lettering::{font, shortened};
+use crate::shot::Spot;
+use plotters::prelude::*;
+use teem_core::board::{OLDEST, Shading};
+use teem_core::rule::Rule;
+
+/// The shades from a label's plate to its letters. A GIF has a colour for each.
+pub(crate) const INKS: u8 = 6;
+
+/// A key lists no more states than this.
+const MOST_LISTED: u16 = 12;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub struct Labels {
+    pub counter: bool,
+    pub key: bool,
+}
+
+/// Lines of lettering and swatches, on a plate.
+pub(crate) struct Label {
+    corner: [usize; 2],
+    rows: Vec<Vec<Spot>>,
+}
+
+impl Label {
+    /// It lies at the top left.
+    pub fn counter(generation: &str, screen: [f64; 2]) -> Self {
+        let size = line_height(screen);
+        let line = lettering(&format!("Generation {}", shortened(generation, 40)), size);
+        Self { corner: [size / 2; 2], rows: on_a_plate(line, size) }
+    }
+
+    /// It lies at the bottom left. There is none if all cells look the same.
+    pub fn key(shading: Shading, rule: &Rule, screen: [f64; 2]) -> Option<Self> {
+        let size = line_height(screen);
+        let lines = match (shading, rule.looks()) {
+            (Shading::None, _) => return None,
+            (Shading::Ages, _) => {
+                let survived = |place: f64| (f64::from(OLDEST + 1).powf(place) - 1.0).round() as u8;
+                strip("age 1", survived, &format!("{}+", OLDEST + 1), size)
+            }
+            (Shading::States(states), Some(looks)) => {
+                let line = |state: u16| {
+                    let name = looks.names[usize::from(state)].clone().unwrap_or(format!("state {state}"));
+                    let swatch = swatch(size, size, |_| shading.shade_of(state as u8));
+                    side_by_side([swatch, lettering(&format!(" {}", shortened(&name, 30)), size)])
+                };
+                (1..states.min(MOST_LISTED + 1)).flat_map(line).collect()
+            }
+            (Shading::States(states), None) => {
+                strip("alive", |place| shading.shade_of(1 + (place * f64::from(states - 1)) as u8), "dying", size)
+            }
+        };
+        let rows = on_a_plate(lines, size);
+        Some(Self { corner: [size / 2, (screen[1] as usize).saturating_sub(rows.len() + size / 2)], rows })
+    }
+
+    /// Where its part of a row of the picture begins, and that part.
+    pub fn row(&self, y: usize) -> Option<(usize, &[Spot])> {
+        Some((self.corner[0], self.rows.get(y.checked_sub(self.corner[1])?)?))
+    }
+}
+
+fn line_height(screen: [f64; 2]) -> usize {
+    (screen[1].min(screen[0]) as usize / 30).max(14)
+}
+
+fn lettering(text: &str, height: usize) -> Vec<Vec<Spot>> {
+    let style = (font(), height as u32).into_font();
+    let width = style.box_size(text).map_or(0, |(width, _)| width as usize) + 1;
+    let mut pixels = vec![0; 3 * width * height];
+    BitMapBackend::with_buffer(&mut pixels, (width as u32, height as u32))
+        .draw_text(text, &style.color(&WHITE), (0, (height / 8) as i32))
+        .expect("the font is built in");
+    let ink = |pixel: &[u8]| Spot::Ink((u16::from(pixel[0]) * u16::from(INKS - 1)).div_ceil(255) as u8);
+    pixels.chunks(3 * width).map(|row| row.chunks(3).map(ink).collect()).collect()
+}
+
+/// `shade_at` takes a place from 0 up to 1.
+fn swatch(width: usize, height: usize, shade_at: impl Fn(f64) -> u8) -> Vec<Vec<Spot>> {
+    let cells: Vec<_> = (0..width).map(|x| Spot::Block([255, shade_at(x as f64 / width as f64)])).collect();
+    let is_margin = |y: usize| y < height / 6 || y >= height - height / 6;
+    (0..height).map(|y| if is_margin(y) { vec![Spot::Ink(0); width] } else { cells.clone() }).collect()
+}
+
+fn strip(first: &str, shade_at: impl Fn(f64) -> u8, last: &str, size: usize) -> Vec<Vec<Spot>> {
+    side_by_side([
+        lettering(&format!("{first} "), size),
+        swatch(7 * size, size, shade_at),
+        lettering(&format!(" {last}"), size),
+    ])
+}
+
+fn side_by_side<const N: usize>(parts: [Vec<Vec<Spot>>; N]) -> Vec<Vec<Spot>> {
+    (0..parts[0].len()).map(|y| parts.iter().flat_map(|part| part[y].clone()).collect()).collect()
+}
+
+fn on_a_plate(rows: Vec<Vec<Spot>>, size: usize) -> Vec<Vec<Spot>> {
+    let [across, down] = [size / 2, size / 4];
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0) + 2 * across;
+    let mut plate = vec![vec![Spot::Ink(0); width]; rows.len() + 2 * down];
+    for (whole, row) in plate[down..].iter_mut().zip(rows) {
+        whole[across..][..row.len()].copy_from_slice(&row);
+    }
+    plate
+}
