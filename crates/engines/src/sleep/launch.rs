@@ -21,6 +21,10 @@ const SEARCH_INTERVAL: u64 = 4 * LAP;
 const LONGEST_SIDE: i64 = 48;
 const MOST_CELLS: u32 = 32;
 
+/// The ships whose courses one search checks. A check may look at every tile, so a stream of many thousand gliders
+/// would cost more than stepping it. A ship that is passed over makes new tiles, and is found again.
+pub(super) const MOST_COURSES: usize = 64;
+
 const MOST_KNOWN_OBJECTS: usize = 1 << 12;
 
 /// The fleet, and what is needed to add to it.
@@ -30,6 +34,8 @@ pub(super) struct Shipyard {
     /// The tiles made since the last search, and how many of them the fleet has been checked against.
     pub new_tiles: Vec<Id>,
     checked: usize,
+    /// The courses that the present search has checked.
+    courses: usize,
     /// It encloses every tile.
     reach: Rect,
     /// By the rows of an object's planes.
@@ -93,9 +99,10 @@ impl Tiles {
         let Some(mut shipyard) = self.shipyard.take_if(is_due) else { return };
         let ships = shipyard.fleet.len();
         shipyard.checked = 0;
+        shipyard.courses = 0;
         for id in std::mem::take(&mut shipyard.new_tiles) {
             // A ship may not have got into the tile yet, but then it is in the one that woke this.
-            if self.store.tile(id).exists && !shipyard.fleet.is_full() {
+            if self.store.tile(id).exists && !shipyard.fleet.is_full() && shipyard.courses < MOST_COURSES {
                 self.launch_from(id, &mut shipyard);
             }
         }
@@ -119,10 +126,11 @@ impl Tiles {
         };
 
         let kind = self.kind_of(object, shipyard)?;
+        shipyard.courses += 1;
         let ship = shipyard.fleet.enlist(kind, (object.left, object.top))?;
         let course = shipyard.fleet.course_of(&ship);
-        let mut ahead = self.store.covering(course.until_beyond(shipyard.reach)).into_iter();
-        if ahead.any(|other| !own.contains(&other) && course.meets(self.cells_of(other))) {
+        let is_in_the_way = |other| !own.contains(&other) && course.meets(self.cells_of(other));
+        if self.store.any_covering(course.until_beyond(shipyard.reach), is_in_the_way) {
             return None;
         }
         shipyard.fleet.add(ship);

@@ -178,6 +178,18 @@ impl Store {
         found
     }
 
+    /// Whether some tile that holds some of `cells` passes `test`. It stops at the first that does.
+    pub fn any_covering(&self, cells: Rect, test: impl Fn(Id) -> bool) -> bool {
+        let places = self.tiling.covering(cells);
+        if places.area() <= self.count() as u64 {
+            return each_place(places).filter_map(|place| self.find(place)).any(test);
+        }
+        self.all().any(|id| {
+            let (column, row) = self.tile(id).place;
+            places.contains(column.into(), row.into()) && test(id)
+        })
+    }
+
     /// The tile at a place, which is made empty if there is none.
     pub fn find_or_make(&mut self, place: Place) -> Result<Id> {
         if let Some(id) = self.find(place) {
