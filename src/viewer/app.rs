@@ -2,8 +2,8 @@
 
 use super::advice;
 use super::collatz::{self, Explorer};
-use super::common::clicks::ClickSpreader;
 use super::common::shell::{Input, Mode, Request, Shell};
+use super::common::spreader::InputSpreader;
 use super::common::{help, style};
 use super::launch::Launch;
 use super::life::{self, Life};
@@ -34,7 +34,7 @@ impl App {
     pub fn new(context: &egui::Context, launch: Launch) -> Self {
         let Launch { mode, life, settings, settings_path, warning, failure } = launch;
         style::install(context);
-        context.add_plugin(ClickSpreader::default());
+        context.add_plugin(InputSpreader::default());
         let shows_panel = settings.window.width >= NARROWEST_WITH_A_PANEL;
         let mut app = Self {
             mode,

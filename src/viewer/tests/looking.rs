@@ -92,6 +92,19 @@ fn a_click_within_one_pass_moves_a_slider() {
 }
 
 #[test]
+fn letters_typed_within_one_pass_go_to_the_field_that_the_first_opens() {
+    let mut user = User::with_blank_board(32);
+    for (key, letter) in [(Key::P, "p"), (Key::A, "a"), (Key::C, "c"), (Key::O, "o"), (Key::R, "r"), (Key::N, "n")] {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
+        user.harness.input_mut().events.extend([event(true), Event::Text(letter.into()), event(false)]);
+    }
+    user.wait();
+    assert!(user.sees("Generation 0") && user.sees("Population 0"));
+    assert!(user.sees("acorn") && !user.sees("beehive"));
+}
+
+#[test]
 fn a_film_has_its_own_size_and_follows_the_view_of_a_paused_board() {
     let mut user = User::with_pattern("3o!");
     let path = user.path("a.gif");
