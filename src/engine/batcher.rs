@@ -69,7 +69,7 @@ pub(crate) mod tests {
     use rand::SeedableRng;
     use rand::rngs::StdRng;
     use std::collections::HashMap;
-    use teem_core::board::{Bitmap, Edges, Size, Soup};
+    use teem_core::board::{Edges, Size, Soup};
     use teem_engines::reference::Reference;
     use teem_engines::simd::SimdLevel;
     use teem_engines::{Aging, Engine};
@@ -111,10 +111,11 @@ pub(crate) mod tests {
                 for (trace, history) in traces.iter().zip(histories) {
                     assert_eq!(trace.len(), history.len(), "{label}");
                     // Hashes and boards must pair off one to one, and an empty board's hash is 0.
-                    let mut boards = HashMap::from([(0, Vec::new())]);
-                    let mut hashes = HashMap::from([(Vec::new(), 0)]);
+                    let empty = vec![Vec::new(); history[0].len()];
+                    let mut boards = HashMap::from([(0, empty.clone())]);
+                    let mut hashes = HashMap::from([(empty, 0)]);
                     for (&hash, planes) in trace.iter().zip(history) {
-                        let words: Vec<_> = planes.iter().flat_map(Bitmap::live_words).collect();
+                        let words: Vec<Vec<_>> = planes.iter().map(|plane| plane.live_words().collect()).collect();
                         assert!(*boards.entry(hash).or_insert(words.clone()) == words, "hashes collide: {label}");
                         assert_eq!(*hashes.entry(words).or_insert(hash), hash, "{label}");
                     }

@@ -10,9 +10,10 @@ use teem_pictures::Camera;
 
 const BLOCKS_A_SIDE: f64 = 160.0;
 
-/// On a running board, overviews are this many times as far apart as one takes, and no closer than this.
+/// On a running board, overviews are this many times as far apart as one takes, within these limits.
 const TIME_BETWEEN: u32 = 40;
 const LEAST_TIME_BETWEEN: Duration = Duration::from_millis(200);
+const MOST_TIME_BETWEEN: Duration = Duration::from_secs(5);
 
 /// An overview that takes longer would hold up a drawing too.
 const NEGLIGIBLE: Duration = Duration::from_millis(15);
@@ -31,7 +32,7 @@ impl Overview {
     /// `whole` is all that there is to show. If the board is `busy`, the frame can be of an earlier one.
     pub fn of(&mut self, simulation: &mut Simulation, whole: Rect, present: &Moment, busy: bool) -> Result<Arc<Frame>> {
         if let Some(Made { frame, board, at, took }) = &self.0 {
-            let is_recent = at.elapsed() < LEAST_TIME_BETWEEN.max(TIME_BETWEEN * *took);
+            let is_recent = at.elapsed() < (TIME_BETWEEN * *took).clamp(LEAST_TIME_BETWEEN, MOST_TIME_BETWEEN);
             if board.is_at(present) || is_recent && (busy || *took > NEGLIGIBLE && frame.view.cells().encloses(whole)) {
                 return Ok(frame.clone());
             }
