@@ -31,6 +31,7 @@ pub(super) enum Step {
     Shift(Shift, Register, Register),
     Binary(Operation, Register, Register, Operand),
     /// The destination is also the first input.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code, reason = "only AVX-512 has this instruction"))]
     Lookup(u8, Register, Register, Operand),
 }
 
