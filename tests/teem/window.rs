@@ -141,14 +141,16 @@ fn a_drawing_travels_through_the_clipboard() {
     let mut viewer = screen.open("--size 32 --density 0");
     screen.region_until("500x20+0+8", "the toolbar", |toolbar| toolbar.colours() > 20);
     screen.act("key c mousemove 300 300 mousedown 1 mousemove 500 300 mouseup 1");
-    screen.board_until("a line", |board| board.bright_pixels() > 2000);
+    // The grid's bolder lines are bright too, but make up fewer pixels than this.
+    let has_cells = |board: &Picture| board.bright_pixels() > 4000;
+    screen.board_until("a line", has_cells);
     let line = screen.save("line.rle");
     assert!(line["population"] == line["bounds"][2] && line["population"].as_u64().unwrap() >= 10, "{line}");
 
     screen.act("key ctrl+a ctrl+x Escape");
-    screen.board_until("the cut", |board| board.bright_pixels() < 2000);
+    screen.board_until("the cut", |board| !has_cells(board));
     screen.act("key ctrl+v");
-    screen.board_until("a ghost", |board| board.bright_pixels() > 2000);
+    screen.board_until("a ghost", has_cells);
     screen.act("key t");
     screen.still_board();
     screen.act("click 1");
