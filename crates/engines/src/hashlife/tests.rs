@@ -13,15 +13,23 @@ fn soup_on(threads: usize, rule: &Rule, side: i64, most_bytes: u64) -> HashLife 
 
 #[test]
 fn any_number_of_threads_gives_the_same_cells() {
-    for (rule, generations) in
-        [("B3/S23", 1500), ("B3/S2-i34q", 515), ("345/2/4", 258), ("B03/S23", 321), ("LifeHistory", 260)]
-    {
+    let soups = [
+        ("B3/S23", 400, 1500u64),
+        ("B3/S2-i34q", 600, 515),
+        ("345/2/4", 400, 258),
+        ("B03/S23", 800, 321),
+        ("LifeHistory", 400, 260),
+    ];
+    for (rule, side, generations) in soups {
         let rule = rule.parse().unwrap();
-        let mut alone = soup_on(1, &rule, 400, u64::MAX);
+        let mut alone = soup_on(1, &rule, side, u64::MAX);
         alone.advance(generations).unwrap();
         for threads in [2, 3, 8] {
-            let mut shared = soup_on(threads, &rule, 400, u64::MAX);
-            shared.advance(generations).unwrap();
+            let mut shared = soup_on(threads, &rule, side, u64::MAX);
+            // With no deadline, whether a step is shared does not depend on the machine's speed.
+            for exponent in (0..u64::BITS).filter(|bit| generations >> bit & 1 == 1) {
+                assert!(shared.step(exponent, None).unwrap());
+            }
             assert!(shared.team.has_shared_a_step(), "{rule} gave {threads} threads too little to do");
             // This also fails if equal squares have come to have different ids.
             assert!(shared.tree.matches(&alone.tree), "{rule} on {threads} threads");

@@ -86,7 +86,7 @@ fn ships_that_fly_close_together_escape_as_one() {
 fn a_search_checks_only_so_many_ships_and_later_ones_find_the_rest() {
     let ships = launch::MOST_COURSES + 10;
     let parts: Vec<_> = (0..ships as i64).map(|index| bitmap_of(SHIPS[0].0, 100 * index, 0)).collect();
-    let escaped = compare_with_hashlife(&Rule::LIFE, TINY, &parts, &[49, 500]);
+    let escaped = compare_with_hashlife(&Rule::LIFE, TINY, &parts, &[7, 500]);
     assert!((1..=launch::MOST_COURSES).contains(&escaped[0]), "{escaped:?}");
     assert_eq!(escaped[1], ships);
 }
