@@ -30,7 +30,7 @@ impl Looks {
 
     /// A state and its colour, or the two ends of a gradient over the states from 1 up.
     pub(super) fn take_colour(&mut self, line: &str) {
-        let numbers: Vec<u8> = words(line).map_while(|word| word.parse().ok()).collect();
+        let numbers: Vec<u8> = words(line).map_while(|word| word.parse::<u8>().ok()).collect();
         match numbers[..] {
             [r, g, b, last_r, last_g, last_b, ..] => {
                 let steps = (self.colours.len() as i32 - 2).max(1);
