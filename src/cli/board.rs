@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use teem_core::board::{Edges, Size};
 use teem_core::error::Result;
 use teem_core::numbers::{parse_bytes, parse_density};
+use teem_core::rule::Rule;
 use teem_engines::EngineKind;
+use teem_formats::{NamedSoup, Symmetry};
 
 #[derive(Clone, clap::Args)]
 pub(super) struct BoardOptions {
@@ -28,6 +30,12 @@ pub(super) struct BoardOptions {
     /// Fixes the soup, on every machine [default: random]
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<u64>,
+    /// The soup of this name, as `teem search` and apgsearch make it: a root and then an index
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["pattern", "density", "seed"])]
+    soup: Option<String>,
+    /// That soup's symmetry [default: C1]
+    #[arg(long, value_name = "S", requires = "soup", ignore_case = true, hide_possible_values = true)]
+    symmetry: Option<Symmetry>,
     #[command(flatten)]
     reading: ReadingOptions,
     #[command(flatten)]
@@ -72,9 +80,11 @@ impl BoardOptions {
 
     /// Reads the pattern, if there is one.
     pub fn into_setup(self) -> Result<Setup> {
-        let Self { pattern, size, edges, rule, density, seed, reading, resources } = self;
+        let Self { pattern, size, edges, rule, density, seed, soup, symmetry, reading, resources } = self;
         let rule = reading.rule(rule.as_deref(), pattern.as_deref())?;
         let pattern = pattern.map(|name| reading.pattern(&name, rule.as_ref(), resources.memory)).transpose()?;
+        let soup_rule = rule.as_ref().map_or(Rule::LIFE, |chosen| chosen.rule.clone());
+        let pattern = pattern.or(soup.map(|name| NamedSoup::pattern(&name, symmetry.unwrap_or_default(), &soup_rule)));
         let shelf = reading.folders.shelf();
         Ok(Setup { pattern, size, edges, rule, density, seed, resources: resources.into(), shelf })
     }

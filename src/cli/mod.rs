@@ -14,6 +14,7 @@ mod patterns;
 mod reading;
 mod report;
 mod run;
+mod search;
 mod sweep;
 mod view;
 
@@ -57,6 +58,9 @@ enum Command {
     /// Run many soups: every rule, with every density and every seed
     #[command(after_help = sweep::EXAMPLES)]
     Sweep(sweep::Options),
+    /// Run many small soups to ash, and count what they leave, as apgsearch does
+    #[command(after_help = search::EXAMPLES)]
+    Search(search::Options),
     /// Show a pattern's name, rule, size and population, without running it
     #[command(after_help = "Example:\n  teem info gosper-glider-gun --json")]
     Info(info::Options),
@@ -93,6 +97,7 @@ pub fn main() -> ExitCode {
         Command::View(board) => view::run(board),
         Command::Run(options) => on_a_deep_stack(|| run::run(*options)),
         Command::Sweep(options) => sweep::run(&options),
+        Command::Search(options) => on_a_deep_stack(move || search::run(&options)),
         Command::Info(options) => on_a_deep_stack(move || info::run(&options)),
         Command::Patterns => patterns::run(),
         Command::Devices(options) => devices::run(&options),

@@ -5,6 +5,7 @@ use crate::simulation::Simulation;
 use crate::studies::Outcome;
 use crate::studies::census::Census;
 use crate::studies::identity::Identity;
+use crate::studies::search::Record;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use serde_json::{Map, Value, json};
@@ -116,6 +117,46 @@ impl Report {
             format!("{count:>11} {share:>7}  {name:<name_width$}  {}", entry.apgcode)
         }));
         report
+    }
+
+    /// For people only: a search's JSON is its record.
+    pub fn with_search(mut self, record: &Record) -> Self {
+        const COMMONEST: usize = 12;
+        const RAREST: usize = 12;
+        const LONGEST_LIVED: usize = 3;
+        let soups = &record.soups;
+        let rate = record.rate().map(|rate| format!(", at {} soups a second", grouped(rate))).unwrap_or_default();
+        let mut finds = record.haul.commonest_first();
+        let facts = [
+            ("rule", soups.rule.to_string()),
+            ("symmetry", soups.symmetry.to_string()),
+            ("root", soups.root.clone()),
+            ("soups", grouped(record.count())),
+            ("objects", format!("{}, of {}", grouped(record.haul.objects()), counted(finds.len(), "kind"))),
+            ("engine", record.engine.clone()),
+            ("device", record.device.clone()),
+            ("seconds", format!("{:.3}{rate}", record.seconds)),
+        ];
+        for (key, text) in facts {
+            self = self.with(key, Value::Null, Some(text));
+        }
+        let mut rarest = record.haul.rarest_first();
+        finds.truncate(COMMONEST);
+        rarest.retain(|find| !finds.contains(find));
+        rarest.truncate(RAREST);
+        for (heading, finds) in [("commonest", finds), ("rarest", rarest)] {
+            self.lines.extend((!finds.is_empty()).then(|| heading.into()));
+            self.lines.extend(finds.into_iter().map(|(apgcode, find)| {
+                let name = Record::name_of(apgcode).map(|name| format!(" ({name})")).unwrap_or_default();
+                format!("{:>15}  {apgcode}{name}, first in {}", grouped(find.count), soups.name(find.samples[0]))
+            }));
+        }
+        let longest = record.longest_lived.list();
+        self.lines.extend((!longest.is_empty()).then(|| "longest-lived".into()));
+        self.lines.extend(longest.iter().take(LONGEST_LIVED).map(|lifespan| {
+            format!("{:>15}  generations, in {}", grouped(lifespan.generations), soups.name(lifespan.index))
+        }));
+        self
     }
 
     /// For when standard output holds a pattern.

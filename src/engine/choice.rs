@@ -59,6 +59,15 @@ impl Resources {
 
     /// Fails if the options contradict each other or the grid, or name an adapter that cannot be had.
     pub fn check(&self, grid: Grid) -> Result<()> {
+        self.check_adapter()?;
+        if self.asked_for() == EngineKind::Hashlife && !grid.is_plane() {
+            return Err(hashlife_needs_the_plane());
+        }
+        Ok(())
+    }
+
+    /// The same, whatever the grid.
+    pub fn check_adapter(&self) -> Result<()> {
         match self.asked_for() {
             EngineKind::Gpu => _ = self.open_gpu()?,
             engine if self.adapter.is_some() => {
@@ -66,9 +75,6 @@ impl Resources {
                 return Err(error.with(Remedy::Drop(&[Setting::Adapter, Setting::Engine])));
             }
             _ => {}
-        }
-        if self.asked_for() == EngineKind::Hashlife && !grid.is_plane() {
-            return Err(hashlife_needs_the_plane());
         }
         Ok(())
     }
@@ -267,7 +273,7 @@ fn hashlife_needs_the_plane() -> Error {
     Error::invalid("HashLife runs only on the plane").with(Remedy::InfinitePlane).with(Remedy::Change(Setting::Engine))
 }
 
-fn warn_of_fallback(cause: &Error) {
+pub(crate) fn warn_of_fallback(cause: &Error) {
     log::warn!("falling back from the GPU to the CPU: {cause}");
 }
 

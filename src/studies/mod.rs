@@ -5,6 +5,7 @@ mod copies;
 pub(crate) mod identity;
 mod outcome;
 pub(crate) mod run;
+pub(crate) mod search;
 mod stability;
 pub(crate) mod sweep;
 

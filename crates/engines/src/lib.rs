@@ -10,6 +10,7 @@ pub mod bounded;
 pub mod conformance;
 pub mod cpu;
 pub mod hashlife;
+pub mod isolation;
 pub mod kernels;
 pub mod memory;
 mod pace;
@@ -19,6 +20,7 @@ pub mod plane;
 pub mod reference;
 pub mod simd;
 pub mod sleep;
+pub mod soups;
 pub mod view_ages;
 pub mod world;
 

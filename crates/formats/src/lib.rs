@@ -16,6 +16,7 @@ pub mod macrocell;
 mod marks;
 mod matrix;
 mod mcell;
+mod named_soup;
 mod notes;
 pub mod npy;
 mod pattern;
@@ -31,6 +32,7 @@ mod source;
 mod writing;
 
 pub use apgcode::is_apgcode;
+pub use named_soup::{NamedSoup, Symmetry};
 pub use pattern::{Notes, Pattern};
 pub use png::Tone;
 pub use shelf::Shelf;

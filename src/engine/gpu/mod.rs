@@ -11,6 +11,7 @@ mod lookup;
 mod observe;
 mod passes;
 mod sleep;
+pub(crate) mod soups;
 mod stepper;
 mod tiles;
 mod transfer;

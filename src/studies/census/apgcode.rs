@@ -1,7 +1,7 @@
 //! An object's canonical apgcode: of all its phases and orientations, the shortest code, and then the first in order.
 
-use super::isolation::{Cell, bounds_of};
 use teem_core::rule::{Block, Table};
+use teem_engines::isolation::{Cell, bounds_of};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 

@@ -1,6 +1,5 @@
 //! The host's copy of a board's occupied blocks, seen as if its joined edges were unrolled onto the plane.
 
-use super::isolation::{Cell, LONGEST_SIDE, MOST_CELLS};
 use crate::simulation::Facts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
@@ -8,6 +7,7 @@ use teem_core::board::{Bitmap, Edges, Grid, LEAF_LEVEL, Nodes, Rect, Rows, Shape
 use teem_core::error::{Error, Result};
 use teem_core::numbers::in_units;
 use teem_engines::board::Board;
+use teem_engines::isolation::{Cell, LONGEST_SIDE, MOST_CELLS};
 use teem_engines::memory::Budget;
 
 pub(super) type Position = (i64, i64);

@@ -1,14 +1,14 @@
 //! From a group of cells to the objects in it. Ash has few distinct groups, so each is worked out once.
 
 use super::apgcode::{Encoder, neighbours_in};
-use super::isolation::{Cell, Isolator, bounds_of};
 use super::separate;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use teem_core::board::Rect;
 use teem_core::rule::Rule;
+use teem_engines::isolation::{Cell, Isolator, LONGEST_PERIOD, bounds_of};
 
-pub(super) struct Object {
+pub(crate) struct Object {
     pub apgcode: Rc<str>,
     pub population: usize,
     /// Round all its phases, or a spaceship's present one. It counts from the corner of its group.
@@ -16,7 +16,7 @@ pub(super) struct Object {
     pub moves: bool,
 }
 
-pub(super) struct Identifier {
+pub(crate) struct Identifier {
     isolator: Isolator,
     encoder: Encoder,
     neighbours: Vec<(i16, i16)>,
@@ -45,13 +45,21 @@ impl Identifier {
             Some(cycle) => Some(separate::parts(&mut self.isolator, &cycle, self.odd, &self.neighbours)),
             None => self.passing(cells),
         };
-        let objects: Option<Rc<[_]>> = parts.and_then(|parts| parts.iter().map(|part| self.object(part)).collect());
+        let objects: Option<Rc<[_]>> =
+            parts.and_then(|parts| parts.iter().map(|part| self.object(part, LONGEST_PERIOD)).collect());
         if self.known_cells > MOST_KNOWN_CELLS {
             (self.known, self.known_cells) = Default::default();
         }
         self.known_cells += cells.len();
         self.known.insert(cells.to_vec(), objects.clone());
         objects
+    }
+
+    /// The same for cells that take up to so many generations to come back. It is slow, and is not remembered.
+    pub fn objects_of_a_long_period(&mut self, cells: &[Cell], longest_period: usize) -> Option<Vec<Object>> {
+        let cycle = self.isolator.cycle_within(cells, self.odd, longest_period)?;
+        let parts = separate::parts(&mut self.isolator, &cycle, self.odd, &self.neighbours);
+        parts.iter().map(|part| self.object(part, longest_period)).collect()
     }
 
     /// The islands, if they leave each other alone for a while, as when a glider just misses a block.
@@ -66,8 +74,8 @@ impl Identifier {
         (self.isolator.after(cells, self.odd, A_WHILE)? == apart).then_some(islands)
     }
 
-    fn object(&mut self, cells: &[Cell]) -> Option<Object> {
-        let cycle = self.isolator.cycle(cells, self.odd)?;
+    fn object(&mut self, cells: &[Cell], longest_period: usize) -> Option<Object> {
+        let cycle = self.isolator.cycle_within(cells, self.odd, longest_period)?;
         let phases = &cycle[1..];
         let moves = cycle.last() != cycle.first();
         let outline =

@@ -7,20 +7,20 @@
 mod apgcode;
 mod field;
 mod identify;
-mod isolation;
 mod names;
 mod neighbours;
-mod rows;
 mod scan;
 mod separate;
 #[cfg(test)]
 mod tests;
 
+pub(super) use identify::Identifier;
+pub(super) use names::name_of;
+
 use crate::simulation::{Facts, Simulation};
 use apgcode::Encoder;
 use field::Field;
 use identify::Object;
-use isolation::Cell;
 use scan::Scan;
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -28,6 +28,7 @@ use teem_core::board::Cells;
 use teem_core::error::{Error, Result};
 use teem_core::numbers::counted;
 use teem_core::rule::Rule;
+use teem_engines::isolation::{self, Cell};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Census {

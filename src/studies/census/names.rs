@@ -32,6 +32,6 @@ pub(super) const NAMES: &[(&str, &str)] = &[
     ("xq4_27deee6", "heavyweight spaceship"), ("xq7_3nw17862z6952", "loafer"),
 ];
 
-pub(super) fn name_of(apgcode: &str) -> Option<&'static str> {
+pub(crate) fn name_of(apgcode: &str) -> Option<&'static str> {
     NAMES.iter().find(|(code, _)| *code == apgcode).map(|(_, name)| *name)
 }

@@ -2,11 +2,11 @@
 
 use super::field::{Field, Group, Position, could_be_an_object};
 use super::identify::{Identifier, Object};
-use super::isolation::MOST_CELLS;
 use super::neighbours::{Label, Neighbour, Neighbours};
 use crate::simulation::Facts;
 use std::rc::Rc;
 use teem_core::board::{Edges, Grid, Rect};
+use teem_engines::isolation::MOST_CELLS;
 
 /// Hears of an object and the corner of its group: with 1 when it is found, and -1 if it turns out to be part of another.
 pub(super) type Tally<'a> = &'a mut dyn FnMut(&Object, (i64, i64), i64);

@@ -3,7 +3,7 @@
 //! Cells that touch, in one generation or from one to the next, form an island. Two blocks side by side are two
 //! islands and two objects. An aircraft carrier is two islands and one object, since neither lasts alone.
 
-use super::isolation::{Cell, Isolator};
+use teem_engines::isolation::{Cell, Isolator};
 
 /// Every way to share out this many islands can be tried.
 const MOST_ENTANGLED: usize = 12;

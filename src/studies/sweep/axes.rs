@@ -84,8 +84,8 @@ impl FromStr for Seeds {
 /// Every `count`-th run, from run `first` on. That gives each shard a like share of every rule and density.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shard {
-    pub(super) first: usize,
-    pub(super) count: usize,
+    pub first: usize,
+    pub count: usize,
 }
 
 impl Shard {

@@ -77,6 +77,7 @@ actions! {
         ShowPatterns: "Patterns", NONE + P, "Show or hide the built-in patterns";
         ShowFiles: "Files", SHIFT + P, "Show or hide the file browser";
         ShowCensus: "Census", NONE + H, "Count the objects on the board, or hide the count";
+        ShowSearch: "Search", SHIFT + R, "Show or hide the soup search";
         ShowAbout: "About", SHIFT + A, "Show or hide the pattern's identity, author and comments";
         HidePanels: "Hide all panels", NONE + F9, "Hide all the panels, or bring them back";
         FullScreen: "Full screen", NONE + F11, "Enter or leave full screen";

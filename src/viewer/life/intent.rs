@@ -4,6 +4,7 @@ use super::action::Action;
 use super::board::GridChoice;
 use super::panels::side::Tab;
 use super::session::PasteMode;
+use crate::studies::search::Search;
 use num_bigint::BigUint;
 use std::path::PathBuf;
 use teem_core::rule::Rule;
@@ -30,9 +31,11 @@ pub enum Intent {
     BeginSoup(u64),
     ShowTab(Tab),
     TakeCensus,
+    StartSearch(Box<Search>),
+    StopSearch,
     /// Opens a file, or browses a folder.
     OpenPath(PathBuf),
-    /// Starts afresh with a built-in pattern.
+    /// Starts afresh with a pattern.
     Open(Box<Pattern>),
     /// Makes a stamp of the pattern.
     PickUp(Box<Pattern>),

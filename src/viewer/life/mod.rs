@@ -20,6 +20,7 @@ mod placing;
 mod present;
 mod reading;
 mod runs;
+mod searcher;
 mod session;
 mod settings;
 mod stamp;

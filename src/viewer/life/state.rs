@@ -6,6 +6,7 @@ use super::dialogs::Dialog;
 use super::opening::Opening;
 use super::panels::side::{SidePanel, Tab};
 use super::runs::Runs;
+use super::searcher::Searcher;
 use super::session::Command;
 use super::settings::LifeSettings;
 use super::thumbnails::Thumbnails;
@@ -41,13 +42,14 @@ impl Life {
         let path = opening.path.take();
         let recall = opening.rescued_board.take().map(Command::Recall);
         let is_rescued = recall.is_some();
+        let thumbnails = Thumbnails::new(settings.palette, opening.shelf.clone());
         let mut life = Self {
             first_commands: [Command::Ages(settings.ages), Command::Speed(settings.speed)]
                 .into_iter()
                 .chain(recall)
                 .collect(),
             canvas: Canvas::new(opening.start.snapshot.facts.grid),
-            side_panel: SidePanel::new(shows_panel, Thumbnails::new(settings.palette, opening.shelf.clone())),
+            side_panel: SidePanel::new(shows_panel, thumbnails, Searcher::new(&opening.resources)),
             board: Board::new(context, opening),
             runs: Runs::new(),
             settings,

@@ -1,6 +1,7 @@
 //! Small pictures of patterns, made in the background as they come into sight.
 
 use crate::simulation::Setup;
+use crate::studies::search::Soups;
 use crate::viewer::common::platform::make_way_for_the_window;
 use crate::viewer::common::style::opaque;
 use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
@@ -26,6 +27,8 @@ pub enum Subject {
     File(PathBuf),
     /// An apgcode.
     Object(String, Rule),
+    /// An apgcode from a search, and the index of a soup that gave it.
+    Find(Soups, String, u64),
 }
 
 /// A subject, and the pixels a side.
@@ -115,6 +118,7 @@ fn read(subject: &Subject, shelf: &Shelf) -> Result<Pattern> {
             Pattern::open_with(path, choices)
         }
         Subject::File(_) => Err(Error::pattern("the file is too large for a thumbnail")),
+        Subject::Find(soups, apgcode, index) => Ok(soups.object_or_soup(apgcode, *index)),
         Subject::Object(apgcode, rule) => {
             let mut pattern =
                 Pattern::read(apgcode.as_bytes(), Path::new("an apgcode"), Choices { rule: Some(rule), ..choices })?;

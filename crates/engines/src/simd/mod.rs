@@ -231,6 +231,27 @@ pub(crate) mod x86 {
         }
 
         #[inline(always)]
+        fn transpose(self, from: &[__m512i], from_stride: usize, to: &mut [__m512i], to_stride: usize) {
+            const EVEN_QUARTERS: i32 = 0b10_00_10_00;
+            const ODD_QUARTERS: i32 = 0b11_01_11_01;
+            let avx512 = self.0.avx512f;
+            let mut words = [from[0]; 8];
+            for pair in [0, 2, 4, 6] {
+                let [a, b] = [from[pair * from_stride], from[(pair + 1) * from_stride]];
+                words[pair] = avx512._mm512_unpacklo_epi64(a, b);
+                words[pair + 1] = avx512._mm512_unpackhi_epi64(a, b);
+            }
+            for (first, second) in [(0, 2), (1, 3), (4, 6), (5, 7), (0, 4), (1, 5), (2, 6), (3, 7)] {
+                let [a, b] = [words[first], words[second]];
+                words[first] = avx512._mm512_shuffle_i64x2::<EVEN_QUARTERS>(a, b);
+                words[second] = avx512._mm512_shuffle_i64x2::<ODD_QUARTERS>(a, b);
+            }
+            for (index, word) in words.into_iter().enumerate() {
+                to[index * to_stride] = word;
+            }
+        }
+
+        #[inline(always)]
         fn run<R>(self, work: impl FnOnce() -> R) -> R {
             self.0.vectorize(work)
         }

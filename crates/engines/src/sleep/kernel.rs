@@ -6,7 +6,7 @@ use teem_core::rule::life;
 
 /// Writes the next generation of `rows`, an even number, from `source` to `target`. A row is one word.
 #[inline(always)]
-pub(super) fn step_life<S: Simd>(simd: S, source: &[S::Word], target: &mut [S::Word], rows: Range<usize>) {
+pub(crate) fn step_life<S: Simd>(simd: S, source: &[S::Word], target: &mut [S::Word], rows: Range<usize>) {
     let mut middle = source[rows.start];
     let mut above = [simd.sum_row(source[rows.start - 1]), simd.sum_row(middle)];
     let lower_rows = source[rows.start + 1..rows.end + 1].as_chunks::<2>().0;

@@ -14,10 +14,10 @@
 
 mod awake;
 mod cache;
-mod change;
+pub(crate) mod change;
 mod crew;
 mod fleet;
-mod kernel;
+pub(crate) mod kernel;
 mod launch;
 mod look;
 mod marks;
@@ -28,7 +28,7 @@ mod store;
 mod switch;
 #[cfg(test)]
 mod tests;
-mod tiling;
+pub(crate) mod tiling;
 mod window;
 
 pub use awake::Awake;

@@ -10,22 +10,22 @@ use teem_core::board::{Edges, Grid, Rect};
 pub const ROUND: usize = 6;
 
 /// How far anything can travel in a round.
-pub(super) const HALO: usize = ROUND;
+pub(crate) const HALO: usize = ROUND;
 
 /// The most rows in a tile.
-pub(super) const ROWS: usize = 32;
+pub(crate) const ROWS: usize = 32;
 
 /// One bit plane of a tile.
 pub(super) type Rows = [u64; ROWS];
 
 /// A tile's column and row.
-pub(super) type Place = (i32, i32);
+pub(crate) type Place = (i32, i32);
 
 /// How far from the origin a tile can lie, in tiles.
 const FURTHEST_PLACE: i64 = 1 << 30;
 
 /// The steps to a tile's neighbours, in reading order. The opposite of direction `d` is `7 - d`.
-pub(super) const DIRECTIONS: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+pub(crate) const DIRECTIONS: [(i32, i32); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 /// The largest tile. Each side is at least two halos, so that a halo reaches no further than the next tile.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! The file browser.
 
-use super::search;
+use super::filter;
 use crate::viewer::advice;
 use crate::viewer::common::folder::{Entry, name_of};
 use crate::viewer::common::style::ACCENT;
@@ -21,7 +21,7 @@ pub fn show(
     thumbnails: &mut Thumbnails,
     takes_focus: bool,
 ) -> Option<Intent> {
-    let is_entered = search::field(ui, &mut browser.text, "words, or a path", takes_focus);
+    let is_entered = filter::field(ui, &mut browser.text, "words, or a path", takes_focus);
     browser.shows_recent &= browser.text.is_empty();
     places(ui, browser);
     let mut chosen = is_entered.then(|| entered_path(browser)).flatten();

@@ -6,6 +6,7 @@ mod census;
 mod colours;
 pub mod controls;
 mod files;
+mod filter;
 mod patterns;
 pub mod plot;
 mod rule;

@@ -1,6 +1,6 @@
 //! The menu of built-in patterns.
 
-use super::search;
+use super::filter;
 use crate::viewer::common::widgets::heading;
 use crate::viewer::life::intent::Intent;
 use crate::viewer::life::thumbnails::{Subject, Thumbnails};
@@ -18,7 +18,7 @@ pub struct PatternMenu {
 
 impl PatternMenu {
     pub fn show(&mut self, ui: &mut egui::Ui, thumbnails: &mut Thumbnails, takes_focus: bool) -> Vec<Intent> {
-        let is_entered = search::field(ui, &mut self.search, "Enter opens the best match", takes_focus);
+        let is_entered = filter::field(ui, &mut self.search, "Enter opens the best match", takes_focus);
         let found = self.matching_patterns();
         if found.is_empty() {
             ui.weak("No pattern matches.");

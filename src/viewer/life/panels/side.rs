@@ -5,12 +5,14 @@ use super::census::CensusTable;
 use super::controls::Controls;
 use super::files;
 use super::patterns::PatternMenu;
+use super::search::SearchPanel;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::fields::Fields;
 use crate::viewer::common::widgets::{self, SIDE_PANEL_MARGIN};
 use crate::viewer::life::action::Action;
 use crate::viewer::life::browser::Browser;
 use crate::viewer::life::intent::Intent;
+use crate::viewer::life::searcher::Searcher;
 use crate::viewer::life::thumbnails::Thumbnails;
 use eframe::egui::{self, Button};
 
@@ -20,15 +22,17 @@ pub enum Tab {
     Patterns,
     Files,
     Census,
+    Search,
     About,
 }
 
 /// Each with the action that shows it.
-const TABS: [(Tab, Action); 5] = [
+const TABS: [(Tab, Action); 6] = [
     (Tab::Controls, Action::ShowControls),
     (Tab::Patterns, Action::ShowPatterns),
     (Tab::Files, Action::ShowFiles),
     (Tab::Census, Action::ShowCensus),
+    (Tab::Search, Action::ShowSearch),
     (Tab::About, Action::ShowAbout),
 ];
 
@@ -41,12 +45,14 @@ pub struct SidePanel {
     patterns: PatternMenu,
     pub browser: Browser,
     pub census: CensusTable,
+    search: SearchPanel,
+    pub searcher: Searcher,
     pub about: About,
     pub thumbnails: Thumbnails,
 }
 
 impl SidePanel {
-    pub fn new(is_visible: bool, thumbnails: Thumbnails) -> Self {
+    pub fn new(is_visible: bool, thumbnails: Thumbnails, searcher: Searcher) -> Self {
         Self {
             tabs: Vec::from_iter(is_visible.then_some(Tab::Controls)),
             is_new: false,
@@ -54,6 +60,8 @@ impl SidePanel {
             patterns: PatternMenu::default(),
             browser: Browser::new(),
             census: CensusTable::default(),
+            search: SearchPanel::default(),
+            searcher,
             about: About::default(),
             thumbnails,
         }
@@ -115,6 +123,7 @@ impl SidePanel {
                     is_new,
                 )),
                 Tab::Census => intents.extend(self.census.show(ui, thumbnails)),
+                Tab::Search => intents.extend(self.search.show(ui, &self.searcher, controls.board.rule(), thumbnails)),
                 Tab::About => intents.extend(self.about.show(ui, &controls.board.status, has_selection)),
             }
         });
@@ -125,8 +134,8 @@ impl SidePanel {
 fn tab_strip(ui: &mut egui::Ui, shown: Tab) -> Option<Intent> {
     let mut intent = None;
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 4.0;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        ui.spacing_mut().button_padding.x = 2.0;
         for (tab, action) in TABS {
             if ui
                 .add(Button::selectable(tab == shown, action.label()))

@@ -56,6 +56,8 @@ impl Life {
             Intent::ShowTab(tab) if self.side_panel.tab() == Some(tab) => {}
             Intent::ShowTab(tab) => self.toggle_tab(tab),
             Intent::TakeCensus => self.take_census(),
+            Intent::StartSearch(search) => self.side_panel.searcher.start(*search, context),
+            Intent::StopSearch => self.side_panel.searcher.stop(),
             Intent::OpenPath(path) => self.open_path(path),
             Intent::Open(pattern) => {
                 let title = pattern.name().unwrap_or_default().into();
@@ -180,6 +182,7 @@ impl Life {
             Action::ShowPatterns => self.toggle_tab(Tab::Patterns),
             Action::ShowFiles => self.toggle_tab(Tab::Files),
             Action::ShowCensus => self.toggle_tab(Tab::Census),
+            Action::ShowSearch => self.toggle_tab(Tab::Search),
             Action::ShowAbout => self.toggle_tab(Tab::About),
             Action::HidePanels => {
                 self.shows_panels = !self.shows_panels;

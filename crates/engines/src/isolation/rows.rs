@@ -1,11 +1,11 @@
 //! One generation of a small patch of cells, whose rows are 128 cells long.
 
+use crate::kernels::{Kernel, RowShape};
+use crate::simd::SimdLevel;
 use std::ops::Range;
 use std::sync::Arc;
 use teem_core::rule::gates::{Gates, add_three};
 use teem_core::rule::{CompiledRule, MOST_PLANES, life};
-use teem_engines::kernels::{Kernel, RowShape};
-use teem_engines::simd::SimdLevel;
 
 pub(super) const SIDE: usize = u128::BITS as usize;
 

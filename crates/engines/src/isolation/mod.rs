@@ -1,25 +1,27 @@
 //! Running a few cells alone, with a row in each 128-bit word. An engine would take longer to start than this to finish.
 
-use super::rows::{Row, SIDE, Stepper, Wide};
+mod rows;
+
+use rows::{Row, SIDE, Stepper, Wide};
 use std::ops::Range;
 use teem_core::board::{Rect, state_of};
 use teem_core::rule::gates::Gates;
 use teem_core::rule::{CompiledRule, Rule};
 
 /// The limits of an object.
-pub(super) const LONGEST_SIDE: i64 = 100;
-pub(super) const MOST_CELLS: usize = 1000;
-const LONGEST_PERIOD: usize = 256;
+pub const LONGEST_SIDE: i64 = 100;
+pub const MOST_CELLS: usize = 1000;
+pub const LONGEST_PERIOD: usize = 256;
 
 /// It sorts in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Cell {
+pub struct Cell {
     pub y: i16,
     pub x: i16,
     pub state: u8,
 }
 
-pub(super) fn bounds_of(cells: &[Cell]) -> Rect {
+pub fn bounds_of(cells: &[Cell]) -> Rect {
     cells.iter().map(|cell| Rect::new(cell.x.into(), cell.y.into(), 1, 1)).reduce(Rect::union).unwrap_or_default()
 }
 
@@ -77,7 +79,7 @@ impl Patch {
 }
 
 /// Cells that it is given are in reading order, and so are those that it gives.
-pub(super) struct Isolator {
+pub struct Isolator {
     compiled: CompiledRule,
     stepper: Stepper,
 }
@@ -97,6 +99,11 @@ impl Isolator {
 
     /// If the cells come back, wherever that is: each generation from now until then, both included.
     pub fn cycle(&mut self, cells: &[Cell], odd: bool) -> Option<Vec<Vec<Cell>>> {
+        self.cycle_within(cells, odd, LONGEST_PERIOD)
+    }
+
+    /// The same, with another limit to the period.
+    pub fn cycle_within(&mut self, cells: &[Cell], odd: bool, longest_period: usize) -> Option<Vec<Vec<Cell>>> {
         let start = self.place(cells, odd)?;
         let mut patch = start.clone();
         let mut milestone = start.clone();
@@ -104,7 +111,7 @@ impl Isolator {
             let first = cells[0];
             cells.iter().map(|cell| (cell.x - first.x, cell.y - first.y, cell.state)).collect::<Vec<_>>()
         };
-        for period in 1..=LONGEST_PERIOD {
+        for period in 1..=longest_period {
             self.step(&mut patch)?;
             if patch.may_match(&start) && shape(&patch.cells()) == shape(cells) {
                 let mut patch = start;

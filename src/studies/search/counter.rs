@@ -1,0 +1,187 @@
+//! From soups to a haul, on one thread.
+
+use super::growth::{self, Nature};
+use super::haul::Haul;
+use super::lifespans::Candidate;
+use super::plan::Soups;
+use crate::studies::census::Identifier;
+use rustc_hash::FxHashMap;
+use teem_core::error::Result;
+use teem_core::rule::Rule;
+use teem_engines::isolation::Cell;
+use teem_engines::simd::SimdLevel;
+use teem_engines::soups::{Ash, Client, Ending, SoupRunner, Word};
+
+/// Catagolue gives an object whose cells take more characters than this only its kind, as `ov_p30`.
+const LONGEST_CODE: usize = 1280;
+
+/// What is to be run, and the index of the soup that it counts for.
+pub(super) enum Task {
+    Soup(u64),
+    /// The part of its ash that a card did not know.
+    Remainder(u64, Vec<Word>),
+}
+
+/// What a block of soups came to.
+#[derive(Default)]
+pub(super) struct Counted {
+    pub haul: Haul,
+    /// The soups that may have lived long enough to be listed.
+    pub candidates: Vec<Candidate>,
+}
+
+/// The apgcodes of what some clusters consist of.
+pub(super) type Sightings = FxHashMap<Vec<Cell>, Vec<String>>;
+
+pub(super) struct Counter<'a> {
+    soups: &'a Soups,
+    runner: SoupRunner,
+    classifier: Classifier,
+    /// The clusters of settled soups, if a card is to learn them.
+    pub sightings: Option<Sightings>,
+}
+
+impl<'a> Counter<'a> {
+    pub fn new(soups: &'a Soups, level: SimdLevel) -> Self {
+        let classifier = Classifier {
+            rule: soups.rule.clone(),
+            identifier: Identifier::new(&soups.rule, false),
+            natures: FxHashMap::default(),
+        };
+        Self { soups, runner: SoupRunner::new(&soups.rule, level), classifier, sightings: None }
+    }
+
+    /// Adds to what has been `counted`. `None` if `go_on` stopped it.
+    pub fn count(
+        &mut self,
+        tasks: &mut dyn Iterator<Item = Task>,
+        counted: Counted,
+        long_lifespan: u64,
+        go_on: &dyn Fn() -> bool,
+    ) -> Result<Option<Counted>> {
+        let Self { soups, runner, classifier, sightings } = self;
+        let mut block = Block { soups, tasks, classifier, sightings, counted, long_lifespan, go_on, outcome: Ok(()) };
+        let is_complete = runner.run(&mut block) && go_on();
+        block.outcome.map(|()| is_complete.then_some(block.counted))
+    }
+}
+
+struct Classifier {
+    rule: Rule,
+    identifier: Identifier,
+    /// Of the clusters that the identifier could make nothing of.
+    natures: FxHashMap<Vec<Cell>, Nature>,
+}
+
+impl Classifier {
+    fn nature_of(&mut self, cells: &[Cell], go_on: &dyn Fn() -> bool) -> Result<Nature> {
+        const MOST_KNOWN: usize = 1024;
+        if let Some(nature) = self.natures.get(cells) {
+            return Ok(nature.clone());
+        }
+        let nature = growth::nature_of(cells, &self.rule, &mut self.identifier, go_on)?;
+        if self.natures.len() == MOST_KNOWN {
+            self.natures.clear();
+        }
+        if go_on() {
+            self.natures.insert(cells.to_vec(), nature.clone());
+        }
+        Ok(nature)
+    }
+}
+
+struct Block<'a> {
+    soups: &'a Soups,
+    tasks: &'a mut dyn Iterator<Item = Task>,
+    classifier: &'a mut Classifier,
+    sightings: &'a mut Option<Sightings>,
+    counted: Counted,
+    long_lifespan: u64,
+    go_on: &'a dyn Fn() -> bool,
+    outcome: Result<()>,
+}
+
+impl Block<'_> {
+    fn add(&mut self, apgcode: &str, index: u64) {
+        self.counted.haul.add(&shortened(apgcode), 1, Some(index));
+    }
+
+    fn add_cluster(&mut self, cells: &[Cell], ash: &Ash<'_>) -> Result<()> {
+        let Some(objects) = self.classifier.identifier.objects_in(cells) else {
+            let nature = self.classifier.nature_of(cells, self.go_on)?;
+            nature.apgcodes().iter().for_each(|apgcode| self.add(apgcode, ash.number));
+            return Ok(());
+        };
+        objects.iter().for_each(|object| self.add(&object.apgcode, ash.number));
+        if let Some(sightings) = self.sightings.as_mut().filter(|_| matches!(ash.ending, Ending::Settled { .. }))
+            && !sightings.contains_key(cells)
+        {
+            sightings.insert(cells.to_vec(), objects.iter().map(|object| object.apgcode.to_string()).collect());
+        }
+        Ok(())
+    }
+
+    /// Whether some of a restless soup grows for good, and all the rest repeats.
+    fn only_grows(&mut self, ash: &Ash<'_>) -> Result<bool> {
+        let mut grows = false;
+        for cells in ash.clusters.iter() {
+            if self.classifier.identifier.objects_in(cells).is_none() {
+                match self.classifier.nature_of(cells, self.go_on)? {
+                    Nature::Periodic(_) => {}
+                    Nature::Growing(_) => grows = true,
+                    Nature::Unknown => return Ok(false),
+                }
+            }
+        }
+        Ok(grows)
+    }
+
+    fn try_to_take(&mut self, ash: &Ash<'_>) -> Result<bool> {
+        match ash.ending {
+            Ending::Exploded => self.add(growth::EXPLOSIVE, ash.number),
+            Ending::Restless { is_at_a_limit: false } if !self.only_grows(ash)? => return Ok(false),
+            Ending::Settled { period } if ash.generation - period >= self.long_lifespan => {
+                self.counted.candidates.push(Candidate { most: ash.generation - period, index: ash.number });
+            }
+            _ => {}
+        }
+        ash.clusters.iter().try_for_each(|cells| self.add_cluster(cells, ash))?;
+        Ok(true)
+    }
+}
+
+impl Client for Block<'_> {
+    fn next_soup(&mut self, words: &mut Vec<Word>) -> Option<u64> {
+        match self.tasks.next()? {
+            Task::Soup(index) => {
+                // In the middle of a tile, a young soup wakes the fewest others.
+                let bounds = self.soups.symmetry.bounds();
+                let centred = |(x, y, bits): Word| (x - bounds.width() / 2, y - bounds.height() / 2, bits);
+                words.extend(self.soups.cells(index).placed_words().map(centred));
+                Some(index)
+            }
+            Task::Remainder(index, cells) => {
+                words.extend(cells);
+                Some(index)
+            }
+        }
+    }
+
+    fn take(&mut self, ash: Ash<'_>) -> bool {
+        self.try_to_take(&ash).unwrap_or_else(|error| {
+            self.outcome = Err(error);
+            true
+        })
+    }
+
+    fn go_on(&self) -> bool {
+        self.outcome.is_ok() && (self.go_on)()
+    }
+}
+
+fn shortened(apgcode: &str) -> std::borrow::Cow<'_, str> {
+    match Some(apgcode).filter(|code| code.len() > LONGEST_CODE).and_then(|code| code.split_once('_')) {
+        Some((kind, cells)) if cells.len() > LONGEST_CODE => format!("ov_{}", &kind[1..]).into(),
+        _ => apgcode.into(),
+    }
+}
