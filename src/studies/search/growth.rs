@@ -16,7 +16,7 @@ pub(super) const EXPLOSIVE: &str = "zz_EXPLOSIVE";
 const UNKNOWN: &str = "PATHOLOGICAL";
 
 /// The longest period, of an object or of growth. Three of them are watched.
-const LONGEST_PERIOD: usize = 4800;
+pub(super) const LONGEST_PERIOD: usize = 4800;
 
 /// A cluster that has more cells than this is not run any further.
 const MOST_CELLS: i64 = 20_000;
@@ -61,8 +61,9 @@ pub(super) fn nature_of(
     if let Some(objects) = identifier.objects_of_a_long_period(cells, LONGEST_PERIOD) {
         return Ok(Nature::Periodic(objects.iter().map(|object| object.apgcode.to_string()).collect()));
     }
-    let start: Cells = cells.iter().map(|cell| (cell.x.into(), cell.y.into())).collect();
-    let mut simulation = alone(&start, rule)?;
+    let cells: Cells = cells.iter().map(|cell| (cell.x.into(), cell.y.into())).collect();
+    let start = Pattern { cells: cells.into(), rule: rule.clone().into(), ..Pattern::default() };
+    let mut simulation = alone(start.clone())?;
     let mut populations = Vec::new();
     // Most puffers have a short period, which is soon seen.
     for longest_period in [LONGEST_PERIOD / 8, LONGEST_PERIOD] {
@@ -76,17 +77,20 @@ pub(super) fn nature_of(
         }
         match regular_growth(&populations, longest_period) {
             Some(growth) if growth.moments[0] != 0 => return Ok(Nature::Growing(growth.name())),
-            Some(growth) => return large_object(&start, rule, growth.period),
+            Some(growth) => return large_object(&start, growth.period),
             None => {}
         }
     }
     irregular_growth(simulation, go_on)
 }
 
-fn alone(cells: &Cells, rule: &Rule) -> Result<Simulation> {
-    let pattern = Pattern { cells: cells.clone().into(), ..Pattern::default() };
-    let resources = Resources { engine: EngineKind::Cpu, threads: Some(1), ..Resources::default() };
-    Setup { pattern: Some(pattern), rule: Some(rule.clone().into()), resources, ..Setup::default() }.start()
+/// The search's own threads keep the other cores busy.
+pub(super) fn one_thread() -> Resources {
+    Resources { engine: EngineKind::Cpu, threads: Some(1), ..Resources::default() }
+}
+
+pub(super) fn alone(pattern: Pattern) -> Result<Simulation> {
+    Setup { pattern: Some(pattern), resources: one_thread(), ..Setup::default() }.start()
 }
 
 fn population(simulation: &mut Simulation) -> Result<i64> {
@@ -126,10 +130,11 @@ fn regular_growth(populations: &[i64], longest_period: usize) -> Option<Growth> 
 }
 
 /// Cells whose population repeats, and which may be too large for the identifier.
-fn large_object(start: &Cells, rule: &Rule, population_period: usize) -> Result<Nature> {
+fn large_object(start: &Pattern, population_period: usize) -> Result<Nature> {
     // An object that turns or flips as it goes has a longer period than its population.
     const MOST_TURNS: usize = 12;
-    let mut simulation = alone(start, rule)?;
+    let rule = start.rule();
+    let mut simulation = alone(start.clone())?;
     let mut phases = vec![simulation.cells(Rect::PLANE)?];
     let first = phases[0].bounds().unwrap_or_default();
     for period in 1..=(MOST_TURNS * population_period).clamp(LONGEST_PERIOD / 8, LONGEST_PERIOD) {
@@ -141,7 +146,7 @@ fn large_object(start: &Cells, rule: &Rule, population_period: usize) -> Result<
             let moves = bounds != first;
             let oversized = match period {
                 _ if moves => format!("ov_q{period}"),
-                1 => format!("ov_s{}", start.positions().count()),
+                1 => format!("ov_s{}", start.cells.positions().count()),
                 _ => format!("ov_p{period}"),
             };
             let apgcode = name_object(rule, &phases, false, moves).map_or(oversized, |(apgcode, _)| apgcode);

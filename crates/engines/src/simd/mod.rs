@@ -21,6 +21,16 @@ pub trait Simd: Gates<Word: bytemuck::Pod + Send + Sync> + Arithmetic + Send + S
         add_three(self, self.shift_up(row, 1), row, self.shift_down(row, 1))
     }
 
+    /// Adds `bits` to `marks` in each lane where `word` has any of the bits of `wanted`.
+    #[inline(always)]
+    fn or_where_any(self, mut marks: Self::Word, bits: Self::Word, word: Self::Word, wanted: Self::Word) -> Self::Word {
+        let found = self.and(word, wanted);
+        for (lane, marks) in lanes_mut(&mut marks).iter_mut().enumerate() {
+            *marks |= if lanes(&found)[lane] != 0 { lanes(&bits)[lane] } else { 0 };
+        }
+        marks
+    }
+
     /// Asks for `words` to be brought into the second-level cache.
     #[inline(always)]
     fn prefetch(self, words: &[Self::Word]) {
@@ -231,6 +241,12 @@ pub(crate) mod x86 {
         }
 
         #[inline(always)]
+        fn or_where_any(self, marks: __m512i, bits: __m512i, word: __m512i, wanted: __m512i) -> __m512i {
+            let avx512 = self.0.avx512f;
+            avx512._mm512_mask_or_epi64(marks, avx512._mm512_test_epi64_mask(word, wanted), marks, bits)
+        }
+
+        #[inline(always)]
         fn transpose(self, from: &[__m512i], from_stride: usize, to: &mut [__m512i], to_stride: usize) {
             const EVEN_QUARTERS: i32 = 0b10_00_10_00;
             const ODD_QUARTERS: i32 = 0b11_01_11_01;
@@ -284,6 +300,12 @@ pub(crate) mod x86 {
         #[inline(always)]
         fn shift_down(self, word: __m256i, bits: usize) -> __m256i {
             self.0.avx2._mm256_srlv_epi64(word, self.splat(bits as u64))
+        }
+
+        #[inline(always)]
+        fn or_where_any(self, marks: __m256i, bits: __m256i, word: __m256i, wanted: __m256i) -> __m256i {
+            let has_none = self.0.avx2._mm256_cmpeq_epi64(self.and(word, wanted), self.splat(0));
+            self.or(marks, self.and_not(bits, has_none))
         }
 
         #[inline(always)]

@@ -6,7 +6,7 @@ use super::tiling::HALO;
 
 /// A bit for each direction whose neighbour sees the change, and two more.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Change(u16);
+pub(super) struct Change(u16);
 
 const ITSELF: u16 = 1 << 8;
 const DESERTED: u16 = 1 << 9;
@@ -33,14 +33,9 @@ impl Change {
         self.0 & ITSELF != 0
     }
 
-    /// A bit for each direction whose neighbour sees the change.
-    pub fn directions(self) -> u8 {
-        self.0 as u8
-    }
-
     /// Marks the tiles that it wakes. It returns a bit for each direction in which one must first be made.
     #[inline(always)]
-    pub(super) fn wake(self, id: Id, tile: &Tile, marker: Marker<'_>) -> u8 {
+    pub fn wake(self, id: Id, tile: &Tile, marker: Marker<'_>) -> u8 {
         if self.is_any() {
             marker.mark(id);
             for (direction, &link) in tile.links.iter().enumerate() {
@@ -48,6 +43,6 @@ impl Change {
                 marker.mark(std::hint::select_unpredictable(self.0 >> direction & 1 == 1, link, id));
             }
         }
-        self.directions() & tile.gaps
+        self.0 as u8 & tile.gaps
     }
 }

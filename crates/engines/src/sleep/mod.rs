@@ -14,7 +14,7 @@
 
 mod awake;
 mod cache;
-pub(crate) mod change;
+mod change;
 mod crew;
 mod fleet;
 pub(crate) mod kernel;

@@ -13,7 +13,7 @@ pub const ROUND: usize = 6;
 pub(crate) const HALO: usize = ROUND;
 
 /// The most rows in a tile.
-pub(crate) const ROWS: usize = 32;
+pub(super) const ROWS: usize = 32;
 
 /// One bit plane of a tile.
 pub(super) type Rows = [u64; ROWS];

@@ -1,7 +1,7 @@
 //! Sorting a soup's cells into clusters. Two cells are in one cluster if a chain of envelope cells joins them, each of
 //! which shares a neighbour with the next. So no cell ever sees two clusters at once, and each does the same alone.
 
-use super::tiles::{Id, Tiles, rect_of};
+use super::tiles::{BLOCKS, Tiles, WIDTH, blocks_in};
 use crate::isolation::Cell;
 use crate::sleep::tiling::HALO;
 use teem_core::board::Rect;
@@ -43,6 +43,11 @@ impl Bits {
         self.0[cell / 8..].first_chunk_mut().expect("there is room after the last row")
     }
 
+    #[inline(always)]
+    fn get(&mut self, first: usize, mask: u64) -> u64 {
+        u64::from_le_bytes(*self.bytes(first)) >> (first % 8) & mask
+    }
+
     /// Sets up to 56 bits.
     #[inline(always)]
     fn set(&mut self, first: usize, bits: u64) {
@@ -68,17 +73,17 @@ pub(super) struct Sorter {
     live: Bits,
     /// The cells in a row of those.
     width: usize,
+    /// Where each of the tiles' rows that have cells begins.
+    seeds: Vec<(usize, usize)>,
     /// Envelope cells of the cluster in hand, as column and row.
     unsearched: Vec<(usize, usize)>,
     found: Vec<Cell>,
 }
 
 impl Sorter {
-    pub fn add_tiles(&mut self, ids: &[Id], tiles: &Tiles) {
-        let has_envelope = |&id: &Id| tiles.envelopes[id as usize].0.iter().fold(0, |any, row| any | row) != 0;
-        let ids: Vec<_> = ids.iter().copied().filter(has_envelope).collect();
-        let rects = ids.iter().map(|&id| rect_of(tiles.tile(id).place));
-        let Some(bounds) = rects.clone().reduce(Rect::union).map(|bounds| bounds.grown(REACH as i64)) else { return };
+    pub fn add_plane(&mut self, plane: usize, tiles: &Tiles) {
+        let rects = tiles.on_plane(plane).map(|(_, tile)| tile.rect(0..BLOCKS));
+        let Some(bounds) = rects.reduce(Rect::union).map(|bounds| bounds.grown(REACH as i64)) else { return };
         self.width = (bounds.width() as usize).next_multiple_of(64);
         let bytes = self.width / 8 * bounds.height() as usize + 8;
         for bits in [&mut self.envelope, &mut self.live] {
@@ -87,25 +92,30 @@ impl Sorter {
             }
         }
 
-        let corners = rects.map(|rect| ((rect.left - bounds.left) as usize, (rect.top - bounds.top) as usize));
-        let mut seeds = Vec::with_capacity(128);
-        for (&id, (left, top)) in ids.iter().zip(corners) {
-            let rows = tiles.envelopes[id as usize].0.iter().zip(&tiles.cells[id as usize].0);
-            for (y, (&envelope, &live)) in (top..).zip(rows).filter(|(_, (envelope, _))| **envelope != 0) {
-                self.envelope.set(y * self.width + left, envelope >> HALO);
-                self.live.set(y * self.width + left, live >> HALO);
-                seeds.push((left, y, envelope >> HALO));
-            }
-        }
-        for (left, y, mut unsorted) in seeds {
-            while unsorted != 0 {
-                let x = left + unsorted.trailing_zeros() as usize;
-                unsorted &= unsorted - 1;
-                if self.envelope.take(y * self.width + x, 1) != 0 {
-                    self.take_cluster(x, y);
+        let mut seeds = std::mem::take(&mut self.seeds);
+        for (id, tile) in tiles.on_plane(plane) {
+            // A ship that has just been recalled has no envelope yet.
+            for block in blocks_in(tile.traced | tile.occupied) {
+                let rect = tile.rect(block..block + 1).moved(-bounds.left, -bounds.top);
+                let rows = tiles.envelopes[id as usize][block].0.iter().zip(&tiles.cells[id as usize][block].0);
+                for (y, (&envelope, &live)) in (rect.top as usize..).zip(rows) {
+                    if envelope | live != 0 {
+                        let left = rect.left as usize;
+                        self.envelope.set(y * self.width + left, (envelope | live) >> HALO);
+                        self.live.set(y * self.width + left, live >> HALO);
+                        seeds.push((left, y));
+                    }
                 }
             }
         }
+        for (left, y) in seeds.drain(..) {
+            while let unsorted @ 1.. = self.envelope.get(y * self.width + left, (1 << WIDTH) - 1) {
+                let x = left + unsorted.trailing_zeros() as usize;
+                self.envelope.take(y * self.width + x, 1);
+                self.take_cluster(x, y);
+            }
+        }
+        self.seeds = seeds;
     }
 
     /// The first cell has already been taken from the envelope.

@@ -1,14 +1,16 @@
 //! The spaceships that have escaped from a soup, and cost nothing more.
 //!
-//! A ship leaves its tiles once it is apart for good from every other tile that has cells, and from every other ship.
-//! That is, it lies beyond them along an axis on which they are not closing. If cells later turn up in a tile that it
+//! A ship leaves its tiles once it is apart for good from every other block that has cells, and from every other ship.
+//! That is, it lies beyond them along an axis on which they are not closing. If cells later turn up in a block that it
 //! is not apart from, it is put back. Nothing can have touched it by then, so no collision is ever missed.
 
 use super::Word;
-use super::tiles::{Id, NOWHERE, Plane, Tiles, rect_of};
+use super::pieces::Pieces;
+use super::tiles::{Tile, Tiles, runs_in};
 use crate::isolation::{Cell, Isolator, bounds_of};
 use crate::sleep::tiling::HALO;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use teem_core::board::Rect;
 use teem_core::rule::Rule;
@@ -17,6 +19,10 @@ use teem_core::rule::Rule;
 const LONGEST_SIDE: i64 = 48;
 const MOST_CELLS: u32 = 64;
 const LONGEST_PERIOD: usize = 64;
+
+/// The common ships are no larger.
+const USUAL_SIDE: i64 = 7;
+const MOST_CELLS_OF_A_TINY_OBJECT: u32 = 7;
 
 /// How a spaceship moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,8 +44,8 @@ impl Motion {
         (stride > 0).then_some(Self { hull, displacement, period: cycle.len() as u64 - 1 })
     }
 
-    /// Of whatever can happen to the cells of a tile within a round.
-    fn of_a_tile(rect: Rect) -> Self {
+    /// Of whatever can happen to the cells of some blocks within a round.
+    fn of_blocks(rect: Rect) -> Self {
         Self { hull: rect.grown(HALO as i64 + 1), displacement: [0; 2], period: 1 }
     }
 
@@ -65,11 +71,13 @@ pub(super) struct ShipKinds {
     isolator: Isolator,
     /// By an object's rows.
     known: FxHashMap<Vec<u64>, Option<Rc<Kind>>>,
+    /// Of the soup that is being looked at.
+    pieces: Pieces,
 }
 
 impl ShipKinds {
     pub fn new(rule: &Rule) -> Self {
-        Self { isolator: Isolator::new(rule), known: FxHashMap::default() }
+        Self { isolator: Isolator::new(rule), known: FxHashMap::default(), pieces: Pieces::default() }
     }
 
     fn kind_of(&mut self, rows: &[u64]) -> Option<Rc<Kind>> {
@@ -120,22 +128,22 @@ impl Ship {
 #[derive(Default)]
 pub(super) struct Fleet {
     pub ships: Vec<Ship>,
-    /// The tiles that have gained cells since the ships were last checked.
+    /// The blocks that have gained cells since the ships were last checked.
     obstacles: Vec<Rect>,
-    /// The tiles of the object in hand.
-    group: Vec<Id>,
+    /// Hashes of the larger objects that might have been ships.
+    sightings: FxHashSet<u64>,
 }
 
 impl Fleet {
-    pub fn note_obstacle(&mut self, tile: Rect) {
-        self.obstacles.push(tile);
+    pub fn note_obstacles(&mut self, tile: &Tile, blocks: u32) {
+        self.obstacles.extend(runs_in(blocks).map(|run| tile.rect(run)));
     }
 
     /// Gives up a ship that a new obstacle may be in the way of, and returns its present cells.
     #[inline]
     pub fn recall(&mut self, generation: u64) -> Option<Vec<Word>> {
-        while let Some(&tile) = self.obstacles.last() {
-            let is_blocked = |ship: &Ship| !ship.motion(generation).is_apart_for_good(Motion::of_a_tile(tile));
+        while let Some(&obstacle) = self.obstacles.last() {
+            let is_blocked = |ship: &Ship| !ship.motion(generation).is_apart_for_good(Motion::of_blocks(obstacle));
             if let Some(index) = self.ships.iter().position(is_blocked) {
                 let ship = self.ships.swap_remove(index);
                 let (dx, dy) = ship.offset(generation);
@@ -147,74 +155,39 @@ impl Fleet {
         None
     }
 
-    /// Looks for ships in the soup's awake tiles, which are listed from `first_awake` on.
+    /// Looks for ships among the awake blocks of a plane. Only a `thorough` look finds large ones.
     pub fn take_in_escapees(
         &mut self,
-        first_awake: usize,
+        plane: usize,
         tiles: &mut Tiles,
-        plane: &Plane,
         kinds: &mut ShipKinds,
         generation: u64,
+        thorough: bool,
     ) {
-        for index in first_awake..tiles.woken.len() {
-            let Some(ship) = self.ship_at(tiles.woken[index], tiles, kinds, generation) else { continue };
+        let longest_side = if thorough { LONGEST_SIDE } else { USUAL_SIDE };
+        kinds.pieces.list(plane, tiles, longest_side);
+        while let Some(bounds) = kinds.pieces.next_group(tiles, longest_side) {
+            let mut rows = [0; LONGEST_SIDE as usize];
+            let rows = &mut rows[..bounds.height() as usize];
+            kinds.pieces.draw_group(tiles, bounds, rows);
+            let Some(kind) = self.is_worth_a_trial(rows).then(|| kinds.kind_of(rows)).flatten() else { continue };
+            let ship = Ship { kind, since: generation, corner: (bounds.left, bounds.top) };
             let motion = ship.motion(generation);
-            let is_clear_of = |id: &Id| {
-                let tile = tiles.tile(*id);
-                !tile.has_cells
-                    || motion.is_apart_for_good(Motion::of_a_tile(rect_of(tile.place)))
-                    || self.group.contains(id)
-            };
-            if plane.ids.iter().all(is_clear_of)
+            if kinds.pieces.others().all(|blocks| motion.is_apart_for_good(Motion::of_blocks(blocks)))
                 && self.ships.iter().all(|other| motion.is_apart_for_good(other.motion(generation)))
             {
-                self.group.iter().for_each(|&id| tiles.empty(id));
+                kinds.pieces.remove_group(tiles);
                 self.ships.push(ship);
             }
         }
     }
 
-    /// The cells of a tile and of those that they come near, if together they are a ship.
-    fn ship_at(&mut self, id: Id, tiles: &Tiles, kinds: &mut ShipKinds, generation: u64) -> Option<Ship> {
-        let bounds = self.gather_group(id, tiles)?;
-        let mut rows = [0; LONGEST_SIDE as usize];
-        let rows = &mut rows[..bounds.height() as usize];
-        for &id in &self.group {
-            let rect = rect_of(tiles.tile(id).place);
-            let shift = rect.left - HALO as i64 - bounds.left;
-            for y in rect.top.max(bounds.top)..rect.bottom.min(bounds.bottom) {
-                let row = tiles.cells[id as usize].0[(y - rect.top) as usize];
-                rows[(y - bounds.top) as usize] |= if shift < 0 { row >> -shift } else { row << shift };
-            }
+    /// Tiny objects are of few kinds, which are soon all known. A larger one must first be seen twice, as a ship will be.
+    fn is_worth_a_trial(&mut self, rows: &[u64]) -> bool {
+        match rows.iter().map(|row| row.count_ones()).sum() {
+            ..=MOST_CELLS_OF_A_TINY_OBJECT => true,
+            ..=MOST_CELLS => !self.sightings.insert(FxBuildHasher.hash_one(rows)),
+            _ => false,
         }
-        (rows.iter().map(|row| row.count_ones()).sum::<u32>() <= MOST_CELLS).then_some(())?;
-        Some(Ship { kind: kinds.kind_of(rows)?, since: generation, corner: (bounds.left, bounds.top) })
-    }
-
-    /// Lists the tiles in `group`, and returns the bounds of their cells, unless that is too large for a ship.
-    fn gather_group(&mut self, first: Id, tiles: &Tiles) -> Option<Rect> {
-        /// A ship that lies nearer to a tile than this may not count as apart from it.
-        const NEAR: i64 = 2 * HALO as i64;
-        let is_small = |bounds: &Rect| bounds.width().max(bounds.height()) <= LONGEST_SIDE;
-        tiles.tile(first).has_cells.then_some(())?;
-        let mut bounds = Some(tiles.bounds(first)).filter(is_small)?;
-        self.group.clear();
-        self.group.push(first);
-        let mut searched = 0;
-        while let Some(&id) = self.group.get(searched) {
-            for neighbour in tiles.tile(id).links {
-                let tile = tiles.tile(neighbour);
-                if neighbour != NOWHERE
-                    && tile.has_cells
-                    && bounds.grown(NEAR).intersection(rect_of(tile.place)).is_some()
-                    && !self.group.contains(&neighbour)
-                {
-                    bounds = Some(bounds.union(tiles.bounds(neighbour))).filter(is_small)?;
-                    self.group.push(neighbour);
-                }
-            }
-            searched += 1;
-        }
-        Some(bounds)
     }
 }

@@ -1,8 +1,8 @@
 //! Running many small soups to ash on the plane, on one thread.
 //!
-//! Each soup has a plane of its own, made of [sleeping tiles](crate::sleep). One soup has only three or four of them
-//! awake, so a dozen soups go through each round together, to fill the SIMD lanes. What happens to a soup depends on
-//! nothing but its cells.
+//! Each soup has a plane of its own, made of `tiles` that [sleep](crate::sleep) in blocks of eight rows. One soup has
+//! only two or three runs of blocks awake, so many soups go through each round together, to fill the SIMD lanes. What
+//! happens to a soup depends on nothing but its cells.
 //!
 //! A soup goes through three stages.
 //!
@@ -15,6 +15,7 @@
 
 mod clusters;
 mod fleet;
+mod pieces;
 mod round;
 mod soup;
 #[cfg(test)]
@@ -28,18 +29,18 @@ use crate::kernels::{Kernel, RowShape};
 use crate::simd::{SimdLevel, with_simd};
 use clusters::Sorter;
 use fleet::ShipKinds;
-use round::{Outcome, Stepper};
+use round::{LONGEST_RUN, Outcome, Run, Stepper};
 use soup::Soup;
 use teem_core::rule::{CompiledRule, Rule};
-use tiles::{Id, Tiles};
+use tiles::{Tiles, runs_in};
 
 /// A soup that has not settled is looked at here, and again at each doubling of this.
-pub const FIRST_REVIEW: u64 = 20_040;
+pub const FIRST_REVIEW: u64 = 20_160;
 
-/// A soup is stopped at this generation, when its tiles reach this far from the origin, or with so many tiles awake.
+/// A soup is stopped at this generation, when its tiles reach this far from the origin, or with so many cells awake.
 pub const LAST_GENERATION: u64 = 8 * FIRST_REVIEW;
 pub const FURTHEST_CELL: i64 = 8192;
-pub const MOST_AWAKE_TILES: usize = 1024;
+pub const MOST_AWAKE_CELLS: usize = 2_000_000;
 
 /// Up to 64 cells of a row: where the first lies, and a bit for each.
 pub type Word = (i64, i64, u64);
@@ -81,18 +82,18 @@ pub struct SoupRunner {
     tiles: Tiles,
     ship_kinds: ShipKinds,
     sorter: Sorter,
-    soups: Vec<Soup>,
-    /// Finished soups, kept for their memory.
-    spare_soups: Vec<Soup>,
-    /// The tiles of a round, of the soups that run and of those that are traced. Each soup's lie together.
-    lists: [Vec<Id>; 2],
-    outcomes: [Vec<Outcome>; 2],
+    /// The soup on each plane of the tiles.
+    soups: Vec<Option<Soup>>,
+    /// The runs of a round by their length: of the soups that run, and of those that are traced.
+    runs_by_length: [[Vec<Run>; LONGEST_RUN]; 2],
+    runs: Vec<Run>,
+    outcomes: Vec<Outcome>,
     words: Vec<Word>,
 }
 
 impl SoupRunner {
-    /// Fewer would leave lanes empty, and more would not fit the first-level cache.
-    const TILES_IN_A_ROUND: usize = 48;
+    /// Fewer would leave lanes empty, and more would not fit the cache.
+    const SOUPS_IN_HAND: usize = 64;
 
     pub fn can_run(rule: &Rule) -> bool {
         rule.block().is_some() && rule.states() == 2
@@ -103,78 +104,102 @@ impl SoupRunner {
         let kernel = Kernel::of(&CompiledRule::of(rule), level, RowShape::Spiral(1));
         Self {
             stepper: with_simd!(level, round::stepper(kernel)),
-            tiles: Tiles::new(),
+            tiles: Tiles::new(Self::SOUPS_IN_HAND),
             ship_kinds: ShipKinds::new(rule),
             sorter: Sorter::default(),
-            soups: Vec::new(),
-            spare_soups: Vec::new(),
-            lists: Default::default(),
-            outcomes: Default::default(),
+            soups: std::iter::repeat_with(|| None).take(Self::SOUPS_IN_HAND).collect(),
+            runs_by_length: Default::default(),
+            runs: Vec::new(),
+            outcomes: Vec::new(),
             words: Vec::new(),
         }
     }
 
     /// Runs all the client's soups. It returns `false` if the client stopped it, and has then dropped those in hand.
     pub fn run(&mut self, client: &mut dyn Client) -> bool {
-        const TILES_BETWEEN_QUESTIONS: usize = 1 << 16;
+        const RUNS_BETWEEN_QUESTIONS: usize = 1 << 16;
+        let mut has_more = true;
         let mut stepped = 0;
         loop {
-            self.admit(client);
-            if self.soups.is_empty() {
+            let mut in_hand = 0;
+            for plane in 0..self.soups.len() {
+                self.move_on(plane, client);
+                if has_more && self.soups[plane].is_none() {
+                    has_more = self.admit(plane, client);
+                }
+                in_hand += usize::from(self.soups[plane].is_some());
+            }
+            if in_hand == 0 {
                 return true;
             }
-            stepped += self.step();
-            self.move_soups_on(client);
-            if stepped > TILES_BETWEEN_QUESTIONS {
+            self.step();
+            stepped += in_hand + self.outcomes.len();
+            if stepped > RUNS_BETWEEN_QUESTIONS {
                 stepped = 0;
                 if !client.go_on() {
-                    self.drop_soups();
+                    (0..self.soups.len()).for_each(|plane| self.drop_soup(plane));
                     return false;
                 }
             }
         }
     }
 
-    fn admit(&mut self, client: &mut dyn Client) {
-        while self.tiles.woken.len() < Self::TILES_IN_A_ROUND && self.soups.len() < Self::TILES_IN_A_ROUND {
-            self.words.clear();
-            let Some(number) = client.next_soup(&mut self.words) else { return };
-            let mut soup = self.spare_soups.pop().unwrap_or_default();
-            soup.start(number, &self.words, &mut self.tiles);
-            self.soups.push(soup);
+    /// Says whether the client had another soup.
+    fn admit(&mut self, plane: usize, client: &mut dyn Client) -> bool {
+        self.words.clear();
+        let Some(number) = client.next_soup(&mut self.words) else { return false };
+        self.tiles.paint(plane, &self.words);
+        self.soups[plane] = Some(Soup::new(number, plane));
+        true
+    }
+
+    /// Takes every soup through a round.
+    fn step(&mut self) {
+        self.list_runs();
+        self.outcomes.clear();
+        for (by_length, is_traced) in self.runs_by_length.iter_mut().zip([false, true]) {
+            self.runs.clear();
+            by_length.iter_mut().rev().filter(|runs| !runs.is_empty()).for_each(|runs| self.runs.append(runs));
+            self.stepper.step(&mut self.tiles, &self.runs, is_traced, &mut self.outcomes);
+        }
+        for outcome in &self.outcomes {
+            let tile = &mut self.tiles.tiles[outcome.id as usize];
+            self.soups[tile.plane].as_mut().expect("it has a tile").hear_of(outcome, tile);
+            self.tiles.wake(outcome.id, outcome.wakes);
         }
     }
 
-    /// Takes every soup through a round, and returns how many tiles that took.
-    fn step(&mut self) -> usize {
-        self.tiles.begin_round(&mut self.lists);
-        for (list, is_traced) in [(0, false), (1, true)] {
-            self.stepper.step(&mut self.tiles, &self.lists[list], is_traced, &mut self.outcomes[list]);
-        }
-        self.lists.iter().map(Vec::len).sum()
-    }
-
-    fn move_soups_on(&mut self, client: &mut dyn Client) {
-        let mut done = [0; 2];
-        let finished = self.soups.extract_if(.., |soup| {
-            let list = usize::from(soup.is_traced());
-            let own = done[list]..done[list] + soup.awake;
-            done[list] = own.end;
-            let stepped = (&self.lists[list][own.clone()], &self.outcomes[list][own]);
-            let Some(ending) = soup.finish_round(stepped, &mut self.tiles, &mut self.ship_kinds) else { return false };
-            let clusters = soup.clusters(ending, &self.tiles, &mut self.sorter);
-            let is_taken = client.take(Ash { number: soup.number, generation: soup.generation, ending, clusters });
-            let goes_on = !is_taken && ending == Ending::Restless { is_at_a_limit: false };
-            if !goes_on {
-                soup.clear(&mut self.tiles);
+    fn list_runs(&mut self) {
+        for id in self.tiles.woken.drain(..) {
+            let tile = &mut self.tiles.tiles[id as usize];
+            let is_traced = self.soups[tile.plane].as_ref().is_some_and(Soup::is_traced);
+            let awake = std::mem::take(&mut tile.awake);
+            // To step one sleeping block costs less than two more halos.
+            for mut run in runs_in(awake | awake << 1 & awake >> 1) {
+                while !run.is_empty() {
+                    let blocks = run.len().min(LONGEST_RUN);
+                    let part = Run { id, first: run.start as u8, blocks: blocks as u8 };
+                    self.runs_by_length[usize::from(is_traced)][blocks - 1].push(part);
+                    run.start += blocks;
+                }
             }
-            !goes_on
-        });
-        self.spare_soups.extend(finished);
+        }
     }
 
-    fn drop_soups(&mut self) {
-        self.soups.clear();
-        self.tiles = Tiles::new();
+    /// Sees to the soup on a plane after a round, and drops it if it is finished.
+    #[inline]
+    fn move_on(&mut self, plane: usize, client: &mut dyn Client) {
+        let Some(soup) = &mut self.soups[plane] else { return };
+        let Some(ending) = soup.finish_round(&mut self.tiles, &mut self.ship_kinds) else { return };
+        let clusters = soup.clusters(ending, &self.tiles, &mut self.sorter);
+        let is_taken = client.take(Ash { number: soup.number, generation: soup.generation, ending, clusters });
+        if is_taken || ending != (Ending::Restless { is_at_a_limit: false }) {
+            self.drop_soup(plane);
+        }
+    }
+
+    fn drop_soup(&mut self, plane: usize) {
+        self.soups[plane] = None;
+        self.tiles.remove_all(plane);
     }
 }
