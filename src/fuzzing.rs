@@ -2,6 +2,7 @@
 
 use crate::engine::choice::Resources;
 use crate::simulation::{FileKind, Framing, Setup};
+use crate::studies::search::Record;
 use crate::studies::sweep::{Densities, Seeds, Shard};
 use std::path::Path;
 use teem_collatz::{Start, Viewport};
@@ -19,6 +20,7 @@ pub fn run(target: &str, bytes: &[u8]) {
         "checkpoints" => patterns(&checkpoint::seal(bytes)),
         "rules" => rules(&String::from_utf8_lossy(bytes)),
         "tables" => patterns(&[b"x = 3, y = 1, rule = T:T8,8\nobo!\n@RULE T\n", bytes].concat()),
+        "searches" => searches(bytes),
         "numbers" => numbers(&String::from_utf8_lossy(bytes)),
         _ => panic!("there is no target named {target}"),
     }
@@ -52,6 +54,12 @@ fn rules(text: &str) {
     }
 }
 
+fn searches(bytes: &[u8]) {
+    if let Ok(record) = Record::read(bytes) {
+        assert_eq!(Record::read(record.to_json().to_string().as_bytes()).as_ref(), Ok(&record));
+    }
+}
+
 fn numbers(text: &str) {
     if let Ok(count) = parse_count(text) {
         assert!(count.bits() <= 16_384, "{text}");
@@ -71,7 +79,8 @@ fn the_seeds_and_earlier_findings_pass() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let own = ["patterns", "checkpoints", "rules", "tables", "numbers"]
         .map(|target| (target, tests.join("fuzz").join(target)));
-    for (target, folder) in own.into_iter().chain(["cases", "cases-2"].map(|folder| ("patterns", tests.join(folder)))) {
+    let samples = [("patterns", "cases"), ("patterns", "cases-2"), ("searches", "searches")];
+    for (target, folder) in own.into_iter().chain(samples.map(|(target, folder)| (target, tests.join(folder)))) {
         let files = std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
         assert!(files.inspect(|bytes| run(target, bytes)).count() > 0, "{target}");
     }

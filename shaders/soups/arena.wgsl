@@ -9,7 +9,7 @@ const HALO = ROUND;
 const TILE_WIDTH = 64 - 2 * HALO;
 const TILE_ROWS = 32;
 const TILE_PAIRS = 16;
-const OWN_CELLS = vec2u(0xffffffffu << u32(HALO), 0xffffffffu >> u32(HALO));
+const OWN_CELLS = vec2u(~((1u << u32(HALO)) - 1u), 0xffffffffu >> u32(HALO));
 
 const ARENA_COLUMNS = 13; // #set
 const ARENA_ROWS = 19; // #set

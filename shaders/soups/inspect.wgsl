@@ -17,6 +17,10 @@ const MOST_CELLS = 2048u;
 
 // How far ahead of everything else a ship must be to leave the tiles. One that is caught up with costs its soup.
 const HEAD_START = 26;
+const MOST_LEAVING = 4;
+
+// The parts of a ship that lie in different tiles are no further apart than this.
+const LONGEST_GAP = 4;
 
 // What a soup's tiles hold.
 struct Survey {
@@ -56,8 +60,9 @@ fn are_apart_for_good(one: Motion, other: Motion, generation: i32) -> bool {
     return any(is_ahead) || any(is_behind);
 }
 
-fn is_apart_from_the_ships(slot: i32, motion: Motion, generation: i32) -> bool {
-    for (var ship = 0; ship < soups[slot].ships; ship++) {
+// `ships` is a range of the soup's list.
+fn is_apart_from_ships(slot: i32, ships: vec2i, motion: Motion, generation: i32) -> bool {
+    for (var ship = ships.x; ship < ships.y; ship++) {
         if !are_apart_for_good(soups[slot].ship_motions[ship], motion, generation) {
             return false;
         }
@@ -73,43 +78,90 @@ fn is_small(rect: vec4i) -> bool {
     return all(rect.zw - rect.xy <= vec2i(SHAPE_SIDE));
 }
 
-// If the cells near a rectangle are a ship that has escaped, it takes them out of their tiles.
-fn take_out_if_a_ship(slot: i32, places: vec4i, near: vec4i) {
+// The bounds of the ships that are about to leave together. They are already in the soup's list, beyond its end.
+var<private> leaving: array<vec4i, MOST_LEAVING>;
+var<private> leavers: i32;
+
+fn is_leaving(bounds: vec4i) -> bool {
+    var is_within = false;
+    for (var ship = 0; ship < MOST_LEAVING; ship++) { // #unroll
+        is_within = is_within || (ship < leavers && all(union_of(bounds, leaving[ship]) == leaving[ship]));
+    }
+    return is_within;
+}
+
+// Says whether a tile's cells, with those near them, are a ship that could leave with the others.
+fn add_leaver(slot: i32, first: vec4i) -> bool {
+    if !is_small(first) || leavers == MOST_LEAVING || soups[slot].ships + leavers == MOST_SHIPS {
+        return false;
+    }
+    let near = grown(first, LONGEST_GAP);
+    let places = places_under(near);
     var own = NO_RECT;
-    var rest = NO_RECT;
     for (var y = places.y; y < places.w; y++) {
         for (var x = places.x; x < places.z; x++) {
             let bounds = bounds_of(tile_at(slot, vec2i(x, y)));
             own = union_of(own, select(NO_RECT, bounds, overlaps(bounds, near)));
-            rest = union_of(rest, select(bounds, NO_RECT, overlaps(bounds, near)));
         }
     }
-    if !is_small(own) || overlaps(grown(own, HEAD_START), rest) {
-        return;
+    if !is_small(own) {
+        return false;
     }
     var key: array<u32, KEY_WORDS>;
-    for (var y = 0; y < SHAPE_SIDE; y++) {
-        let row = cells_from_here(slot, own.xy + vec2i(0, y)) & ((1u << u32(SHAPE_SIDE)) - 1u);
+    for (var y = 0; y < own.w - own.y; y++) {
+        let row = cells_from_here(slot, own.xy + vec2i(0, y)) & ((1u << u32(own.z - own.x)) - 1u);
         key[y / 2] |= row << u32(y % 2 * 16);
     }
     let shape = look_up(key);
     if shape < 0 || all(table[shape].displacement == vec2i(0)) {
-        return;
+        return false;
     }
     let now = soups[slot].generation;
     let motion = Motion(table[shape].hull + own.xyxy, table[shape].displacement, table[shape].period, now);
-    if !are_apart_for_good(motion, staying_in(grown(rest, HEAD_START)), now) || !is_apart_from_the_ships(slot, motion, now) {
-        return;
+    let ship = soups[slot].ships + leavers;
+    if !is_apart_from_ships(slot, vec2i(0, ship), motion, now) {
+        return false;
     }
-    let ship = soups[slot].ships;
     soups[slot].ship_shapes[ship] = u32(shape);
     soups[slot].ship_motions[ship] = motion;
-    soups[slot].ships = ship + 1;
-    let own_places = places_under(own);
-    for (var y = own_places.y; y < own_places.w; y++) {
-        for (var x = own_places.x; x < own_places.z; x++) {
+    leaving[leavers] = own;
+    leavers++;
+    return true;
+}
+
+// If a tile's cells are a ship that has escaped, it takes that out of the tiles. Ships that fly near each other can
+// only leave together.
+fn take_out_if_a_ship(slot: i32, places: vec4i, first: vec4i) {
+    leavers = 0;
+    var next = first;
+    loop {
+        if !add_leaver(slot, next) {
+            return;
+        }
+        var rest = NO_RECT;
+        next = NO_RECT;
+        for (var y = places.y; y < places.w; y++) {
+            for (var x = places.x; x < places.z; x++) {
+                let bounds = bounds_of(tile_at(slot, vec2i(x, y)));
+                if !is_leaving(bounds) {
+                    rest = union_of(rest, bounds);
+                    next = select(next, bounds, overlaps(bounds, grown(first, 2 * HEAD_START)));
+                }
+            }
+        }
+        let ships = soups[slot].ships + vec2i(0, leavers);
+        if is_apart_from_ships(slot, ships, staying_in(grown(rest, HEAD_START)), soups[slot].generation) {
+            break;
+        }
+        if next.x == NO_RECT.x {
+            return;
+        }
+    }
+    soups[slot].ships += leavers;
+    for (var y = places.y; y < places.w; y++) {
+        for (var x = places.x; x < places.z; x++) {
             let tile = tile_at(slot, vec2i(x, y));
-            if overlaps(bounds_of(tile), near) {
+            if tiles[tile].rows != 0u && is_leaving(bounds_of(tile)) {
                 empty_tile(tile);
             }
         }
@@ -122,8 +174,8 @@ fn take_out_ships(slot: i32, outline: vec4i) {
     for (var y = places.y; y < places.w; y++) {
         for (var x = places.x; x < places.z; x++) {
             let bounds = bounds_of(tile_at(slot, vec2i(x, y)));
-            if any(bounds == outline) && is_small(bounds) && soups[slot].ships < MOST_SHIPS {
-                take_out_if_a_ship(slot, places, grown(bounds, SHAPE_SIDE));
+            if any(bounds == outline) {
+                take_out_if_a_ship(slot, places, bounds);
             }
         }
     }
@@ -167,7 +219,8 @@ fn inspect_soups(@builtin(global_invocation_id) id: vec3u) {
     let touched = touched_by(slot);
     let reach = grown(touched, RIM);
     let is_inside = all(reach.xy >= ARENA.xy) && all(reach.zw <= ARENA.zw);
-    let ships_are_untouched = is_apart_from_the_ships(slot, staying_in(grown(touched, HALO + 1)), (*soup).generation);
+    let ships = vec2i(0, (*soup).ships);
+    let ships_are_untouched = is_apart_from_ships(slot, ships, staying_in(grown(touched, HALO + 1)), (*soup).generation);
     let is_spoilt = atomicLoad(&(*soup).is_spoilt) == 1u;
     let now = (*soup).generation + EPOCH;
     (*soup).generation = now;

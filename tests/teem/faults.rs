@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 
 const TEEM: &str = env!("CARGO_BIN_EXE_teem");
 
-const PRINTERS: [&str; 9] = [
+const PRINTERS: [&str; 10] = [
     "run glider -g 4",
     "run --size 600 -g 0 -o - --format rle",
     "run glider -g 9 -o - --format gif",
@@ -16,6 +16,7 @@ const PRINTERS: [&str; 9] = [
     "patterns",
     "completions zsh",
     "sweep --size 16 -g 4",
+    "search --soups 1",
     "collatz path 27",
     "collatz records 100",
 ];
@@ -49,6 +50,7 @@ fn a_read_only_folder_is_found_before_the_work() {
         "run -g 1e15 --series locked/a.csv",
         "run -g 1e15 --checkpoint locked/a.teem",
         "sweep -g 1e15 -o locked/a.csv",
+        "search --soups 1e15 -o locked/a.csv",
         "collatz coral -o locked/a.png",
     ] {
         let mut command = Command::new("unshare");

@@ -24,6 +24,7 @@ mod patterns;
 mod plane;
 #[cfg(unix)]
 mod resuming;
+mod search;
 mod series;
 mod sweeps;
 mod tables;

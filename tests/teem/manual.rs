@@ -9,7 +9,7 @@ use std::path::Path;
 fn run_examples(text: &str) -> usize {
     let sandbox = Sandbox::new();
     let examples = text.lines().filter(|line| line.starts_with("  ") && !line.contains('[')).map(str::trim);
-    let commands = ["run ", "info ", "sweep ", "collatz ", "completions "];
+    let commands = ["run ", "info ", "sweep ", "search ", "collatz ", "completions "];
     let examples = examples.filter(|line| {
         line.strip_prefix("teem ").is_some_and(|rest| commands.iter().any(|command| rest.starts_with(command)))
     });
@@ -23,6 +23,7 @@ fn shrunk(example: &str) -> String {
     for index in 1..words.len() {
         words[index] = match words[index - 1] {
             "--size" => "64",
+            "--soups" => "20",
             "--seeds" => "1-2",
             "--image-size" => "320x200",
             "records" => "1e5",
@@ -54,7 +55,7 @@ fn the_manuals_commands_run_and_its_links_lead_somewhere() {
 
 #[test]
 fn the_examples_in_the_help_run() {
-    for command in ["", "run", "info", "sweep", "collatz", "completions"] {
+    for command in ["", "run", "info", "sweep", "search", "collatz", "completions"] {
         assert!(run_examples(&Sandbox::new().text(&format!("{command} --help"))) > 0, "{command}");
     }
 }

@@ -15,39 +15,92 @@ pub(super) fn parts(
     odd: bool,
     neighbours: &[(i16, i16)],
 ) -> Vec<Vec<Cell>> {
-    let labels = islands(cycle, neighbours, true);
-    let cells_of = |generation: usize, chosen: &[usize]| -> Vec<Cell> {
-        let labelled = cycle[generation].iter().zip(&labels[generation]);
-        labelled.filter(|(_, island)| chosen.contains(island)).map(|(cell, _)| *cell).collect()
-    };
-    let mut lasts_alone = |chosen: &[usize]| {
-        (1..cycle.len()).all(|next| {
-            isolator.after(&cells_of(next - 1, chosen), odd ^ next.is_multiple_of(2), 1) == Some(cells_of(next, chosen))
-        })
-    };
-    let mut entangled = labels[0].clone();
+    let mut history = History { labels: islands(cycle, neighbours, true), isolator, cycle, odd };
+    let mut entangled = history.labels[0].clone();
     entangled.sort_unstable();
     entangled.dedup();
-    let (loners, others): (Vec<_>, Vec<_>) = entangled.iter().partition(|&&island| lasts_alone(&[island]));
+    if entangled.len() == 1 {
+        return vec![cycle[0].clone()];
+    }
+    let (loners, others): (Vec<_>, Vec<_>) = entangled.iter().partition(|&&island| history.lasts_alone(&[island]));
     let mut parts = Vec::new();
     // In a lattice of blocks, all can be taken away together, although no single one can.
-    if others.is_empty() || lasts_alone(&others) {
+    if others.is_empty() || history.lasts_alone(&others) {
         parts = loners.into_iter().map(|island| vec![island]).collect();
         entangled = others;
     }
+    let mut knots = Vec::new();
     for island in entangled.clone() {
-        let rest: Vec<_> = entangled.iter().copied().filter(|&other| other != island).collect();
-        if !rest.is_empty() && lasts_alone(&[island]) && lasts_alone(&rest) {
-            parts.push(vec![island]);
+        if !entangled.contains(&island) {
+            continue;
+        }
+        // Where there are too many to try every way, an island goes with those that it plainly needs.
+        let knot = match entangled.len() {
+            ..=MOST_ENTANGLED => Some(vec![island]).filter(|alone| history.lasts_alone(alone)),
+            _ => history.with_what_it_needs(island, &entangled),
+        };
+        let Some(knot) = knot else { continue };
+        let rest: Vec<_> = entangled.iter().copied().filter(|other| !knot.contains(other)).collect();
+        if !rest.is_empty() && history.lasts_alone(&rest) {
+            knots.push(knot);
             entangled = rest;
         }
     }
-    if (2..=MOST_ENTANGLED).contains(&entangled.len()) {
-        parts.extend(finest_partition(&entangled, &mut lasts_alone));
-    } else if !entangled.is_empty() {
-        parts.push(entangled);
+    for knot in knots.into_iter().chain([entangled]).filter(|knot| !knot.is_empty()) {
+        match knot.len() {
+            2..=MOST_ENTANGLED => parts.extend(finest_partition(&knot, &mut |chosen| history.lasts_alone(chosen))),
+            _ => parts.push(knot),
+        }
     }
-    parts.iter().map(|chosen| cells_of(0, chosen)).collect()
+    parts.iter().map(|chosen| history.cells_of(0, chosen)).collect()
+}
+
+/// A cycle, with the island of each cell.
+struct History<'a> {
+    isolator: &'a mut Isolator,
+    cycle: &'a [Vec<Cell>],
+    labels: Vec<Vec<usize>>,
+    odd: bool,
+}
+
+impl History<'_> {
+    fn labelled(&self, generation: usize) -> impl Iterator<Item = (Cell, usize)> {
+        self.cycle[generation].iter().copied().zip(self.labels[generation].iter().copied())
+    }
+
+    fn cells_of(&self, generation: usize, chosen: &[usize]) -> Vec<Cell> {
+        self.labelled(generation).filter(|(_, island)| chosen.contains(island)).map(|(cell, _)| cell).collect()
+    }
+
+    /// The first generation after which some islands do something else when alone, and the cells that then differ.
+    fn first_departure(&mut self, chosen: &[usize]) -> Option<(usize, Vec<Cell>)> {
+        (0..self.cycle.len() - 1).find_map(|generation| {
+            let together = self.cells_of(generation + 1, chosen);
+            let cells = self.cells_of(generation, chosen);
+            let Some(alone) = self.isolator.after(&cells, self.odd ^ (generation % 2 == 1), 1) else {
+                return Some((generation, Vec::new()));
+            };
+            let differs = |cell: &&Cell| alone.binary_search(cell).is_err() || together.binary_search(cell).is_err();
+            (alone != together).then(|| (generation, alone.iter().chain(&together).filter(differs).copied().collect()))
+        })
+    }
+
+    fn lasts_alone(&mut self, chosen: &[usize]) -> bool {
+        self.first_departure(chosen).is_none()
+    }
+
+    /// Adds those of some `others` that lie where an island goes wrong without them, until they last alone.
+    fn with_what_it_needs(&mut self, island: usize, others: &[usize]) -> Option<Vec<usize>> {
+        let mut chosen = vec![island];
+        while let Some((generation, wrong)) = self.first_departure(&chosen) {
+            let touches = |cell: &Cell| wrong.iter().any(|at| at.x.abs_diff(cell.x).max(at.y.abs_diff(cell.y)) <= 1);
+            let is_needed =
+                |(cell, other): &(Cell, usize)| others.contains(other) && !chosen.contains(other) && touches(cell);
+            let (_, needed) = self.labelled(generation).find(is_needed)?;
+            chosen.push(needed);
+        }
+        Some(chosen)
+    }
 }
 
 /// The islands of a single generation.

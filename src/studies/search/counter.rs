@@ -106,46 +106,49 @@ impl Block<'_> {
         self.counted.haul.add(&shortened(apgcode), 1, Some(index));
     }
 
-    fn add_cluster(&mut self, cells: &[Cell], ash: &Ash<'_>) -> Result<()> {
-        let Some(objects) = self.classifier.identifier.objects_in(cells) else {
-            let nature = self.classifier.nature_of(cells, self.go_on)?;
-            nature.apgcodes().iter().for_each(|apgcode| self.add(apgcode, ash.number));
-            return Ok(());
-        };
-        objects.iter().for_each(|object| self.add(&object.apgcode, ash.number));
-        if let Some(sightings) = self.sightings.as_mut().filter(|_| matches!(ash.ending, Ending::Settled { .. }))
-            && !sightings.contains_key(cells)
-        {
-            sightings.insert(cells.to_vec(), objects.iter().map(|object| object.apgcode.to_string()).collect());
-        }
-        Ok(())
-    }
-
-    /// Whether some of a restless soup grows for good, and all the rest repeats.
-    fn only_grows(&mut self, ash: &Ash<'_>) -> Result<bool> {
+    /// Says whether it is done with the soup.
+    fn try_to_take(&mut self, ash: &Ash<'_>) -> Result<bool> {
+        /// A replicator leaves hundreds of irregular clusters, and each takes long to try.
+        const MOST_IRREGULAR: usize = 3;
+        let can_go_on = ash.ending == Ending::Restless { is_at_a_limit: false };
+        let mut objects = Vec::with_capacity(32);
+        let mut others = Vec::new();
+        let mut irregular = 0;
         let mut grows = false;
         for cells in ash.clusters.iter() {
-            if self.classifier.identifier.objects_in(cells).is_none() {
+            if let Some(known) = self.classifier.identifier.objects_in(cells) {
+                objects.push((cells, known));
+            } else if irregular < MOST_IRREGULAR {
                 match self.classifier.nature_of(cells, self.go_on)? {
-                    Nature::Periodic(_) => {}
-                    Nature::Growing(_) => grows = true,
-                    Nature::Unknown => return Ok(false),
+                    Nature::Periodic(apgcodes) => others.extend(apgcodes),
+                    Nature::LinearGrowth(name) => {
+                        others.push(name);
+                        grows = true;
+                    }
+                    Nature::Irregular if can_go_on => return Ok(false),
+                    Nature::Irregular => irregular += 1,
                 }
             }
         }
-        Ok(grows)
-    }
-
-    fn try_to_take(&mut self, ash: &Ash<'_>) -> Result<bool> {
-        match ash.ending {
-            Ending::Exploded => self.add(growth::EXPLOSIVE, ash.number),
-            Ending::Restless { is_at_a_limit: false } if !self.only_grows(ash)? => return Ok(false),
-            Ending::Settled { period } if ash.generation - period >= self.long_lifespan => {
-                self.counted.candidates.push(Candidate { most: ash.generation - period, index: ash.number });
-            }
-            _ => {}
+        // Unless it grows for good, there may be a collision to come.
+        if can_go_on && !grows {
+            return Ok(false);
         }
-        ash.clusters.iter().try_for_each(|cells| self.add_cluster(cells, ash))?;
+
+        others.extend((irregular > 0).then(|| growth::name_of_irregular(ash.populations).into()));
+        others.extend((ash.ending == Ending::Exploded).then(|| growth::EXPLOSIVE.into()));
+        others.iter().for_each(|apgcode| self.add(apgcode, ash.number));
+        objects.iter().flat_map(|(_, known)| known.iter()).for_each(|object| self.add(&object.apgcode, ash.number));
+        if let Ending::Settled { period } = ash.ending {
+            let candidate = Candidate { most: ash.generation - period, index: ash.number };
+            self.counted.candidates.extend((candidate.most >= self.long_lifespan).then_some(candidate));
+            if let Some(sightings) = self.sightings {
+                objects.retain(|(cells, _)| !sightings.contains_key(*cells));
+                for (cells, known) in objects {
+                    sightings.insert(cells.to_vec(), known.iter().map(|object| object.apgcode.to_string()).collect());
+                }
+            }
+        }
         Ok(true)
     }
 }

@@ -25,18 +25,9 @@ const MOST_CELLS: i64 = 20_000;
 pub(super) enum Nature {
     /// The apgcodes of the objects in it.
     Periodic(Vec<String>),
-    Growing(String),
-    Unknown,
-}
-
-impl Nature {
-    pub fn apgcodes(self) -> Vec<String> {
-        match self {
-            Self::Periodic(apgcodes) => apgcodes,
-            Self::Growing(name) => vec![name],
-            Self::Unknown => vec![UNKNOWN.into()],
-        }
-    }
+    /// Its name.
+    LinearGrowth(String),
+    Irregular,
 }
 
 /// What stands for a name that spells out no cells.
@@ -68,20 +59,18 @@ pub(super) fn nature_of(
     // Most puffers have a short period, which is soon seen.
     for longest_period in [LONGEST_PERIOD / 8, LONGEST_PERIOD] {
         while populations.len() < 3 * longest_period {
-            match population(&mut simulation)? {
-                _ if !go_on() => return Ok(Nature::Unknown),
-                population if population > MOST_CELLS => return Ok(Nature::Growing(EXPLOSIVE.into())),
-                population => populations.push(population),
-            }
+            let population = simulation.population()?.to_i64().filter(|&cells| cells <= MOST_CELLS && go_on());
+            let Some(population) = population else { return Ok(Nature::Irregular) };
+            populations.push(population);
             simulation.advance(1)?;
         }
         match regular_growth(&populations, longest_period) {
-            Some(growth) if growth.moments[0] != 0 => return Ok(Nature::Growing(growth.name())),
+            Some(growth) if growth.moments[0] != 0 => return Ok(Nature::LinearGrowth(growth.name())),
             Some(growth) => return large_object(&start, growth.period),
             None => {}
         }
     }
-    irregular_growth(simulation, go_on)
+    Ok(Nature::Irregular)
 }
 
 /// The search's own threads keep the other cores busy.
@@ -91,10 +80,6 @@ pub(super) fn one_thread() -> Resources {
 
 pub(super) fn alone(pattern: Pattern) -> Result<Simulation> {
     Setup { pattern: Some(pattern), resources: one_thread(), ..Setup::default() }.start()
-}
-
-fn population(simulation: &mut Simulation) -> Result<i64> {
-    Ok(simulation.population()?.to_i64().unwrap_or(i64::MAX))
 }
 
 /// A population that gains the same in each `period`, from whichever generation.
@@ -154,32 +139,19 @@ fn large_object(start: &Pattern, population_period: usize) -> Result<Nature> {
         }
         phases.push(cells);
     }
-    Ok(Nature::Unknown)
+    Ok(Nature::Irregular)
 }
 
-/// Goes by the power of time that the population follows, on average.
-fn irregular_growth(mut simulation: Simulation, go_on: &dyn Fn() -> bool) -> Result<Nature> {
-    const INTERVAL: u64 = 256;
-    const LOOKS: usize = 512;
+/// The name for what keeps a soup from settling, if that is nothing regular. It goes by the power of time that its
+/// `populations` follow, on average.
+pub(super) fn name_of_irregular(populations: &[u64]) -> &'static str {
     const SPAN: usize = 8;
-    let mut totals = vec![0];
-    while totals.len() <= LOOKS && go_on() {
-        simulation.advance(INTERVAL)?;
-        let population = population(&mut simulation)?;
-        if population > MOST_CELLS {
-            break;
-        }
-        totals.push(totals[totals.len() - 1] + population);
+    let early = populations.len() / SPAN;
+    let total = |looks: usize| populations[..looks].iter().sum::<u64>().max(1) as f64;
+    match (total(SPAN * early) / total(early)).log(SPAN as f64) - 1.0 {
+        ..0.15 => UNKNOWN,
+        ..0.75 => "zz_REPLICATOR",
+        ..1.25 => "zz_LINEAR",
+        _ => EXPLOSIVE,
     }
-    let looks = (totals.len() - 1) / SPAN;
-    if looks < SPAN {
-        return Ok(Nature::Growing(EXPLOSIVE.into()));
-    }
-    let power = (totals[SPAN * looks] as f64 / totals[looks].max(1) as f64).log(SPAN as f64) - 1.0;
-    Ok(match power {
-        ..0.15 => Nature::Unknown,
-        ..0.65 => Nature::Growing("zz_REPLICATOR".into()),
-        ..1.1 => Nature::Growing("zz_LINEAR".into()),
-        _ => Nature::Growing(EXPLOSIVE.into()),
-    })
 }

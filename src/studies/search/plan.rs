@@ -92,8 +92,8 @@ impl Soups {
 
     /// The object of an apgcode, or the soup with this index if the code spells out no cells.
     pub fn object_or_soup(&self, apgcode: &str, index: u64) -> Pattern {
-        let object = apgcode.parse().map(|object| Pattern { rule: self.rule.clone().into(), ..object });
-        object.unwrap_or_else(|_| self.pattern(index))
+        let object = apgcode.starts_with('x').then(|| apgcode.parse().ok()).flatten();
+        object.map_or_else(|| self.pattern(index), |object| Pattern { rule: self.rule.clone().into(), ..object })
     }
 
     /// How they differ from some `others`, if they do.

@@ -7,4 +7,5 @@ mod families;
 mod faults;
 mod life;
 mod looking;
+mod searching;
 mod user;

@@ -71,11 +71,37 @@ impl Table {
 
     /// The counts that give this table, if any do.
     pub fn counts(&self, neighbourhood: Neighbourhood) -> Option<Counts> {
+        // The plane asks at every step, so each count is tried on all its entries at once.
+        const MOORE: [[Table; 9]; 2] = Table::of_each_count(Neighbourhood::Moore);
+        const VON_NEUMANN: [[Table; 9]; 2] = Table::of_each_count(Neighbourhood::VonNeumann);
+        const HEXAGONAL: [[Table; 9]; 2] = Table::of_each_count(Neighbourhood::Hexagonal);
+        let by_count = match neighbourhood {
+            Neighbourhood::Moore => &MOORE,
+            Neighbourhood::VonNeumann => &VON_NEUMANN,
+            Neighbourhood::Hexagonal => &HEXAGONAL,
+        };
         let mut sets = [0; 2];
-        for cells in (0..=Self::FULL).filter(|&cells| self.get(cells)) {
-            sets[usize::from(cells & Self::CENTRE != 0)] |= 1 << (cells & neighbourhood.mask()).count_ones();
+        for (set, tables) in sets.iter_mut().zip(by_count) {
+            for (count, entries) in tables.iter().enumerate() {
+                let own = std::array::from_fn(|word| self.0[word] & entries.0[word]);
+                if own != [0; 8] {
+                    (own == entries.0).then_some(())?;
+                    *set |= 1 << count;
+                }
+            }
         }
         Some(Counts { birth: sets[0], survival: sets[1] })
-            .filter(|&counts| Self::of_counts(counts, neighbourhood) == *self)
+    }
+
+    /// The entries with each number of live neighbours: for a dead cell, and then for a live one.
+    const fn of_each_count(neighbourhood: Neighbourhood) -> [[Self; 9]; 2] {
+        let mut tables = [[Self::constant(false); 9]; 2];
+        let mut count = 0;
+        while count < 9 {
+            tables[0][count] = Self::of_counts(Counts { birth: 1 << count, survival: 0 }, neighbourhood);
+            tables[1][count] = Self::of_counts(Counts { birth: 0, survival: 1 << count }, neighbourhood);
+            count += 1;
+        }
+        tables
     }
 }

@@ -22,7 +22,11 @@ pub struct Cell {
 }
 
 pub fn bounds_of(cells: &[Cell]) -> Rect {
-    cells.iter().map(|cell| Rect::new(cell.x.into(), cell.y.into(), 1, 1)).reduce(Rect::union).unwrap_or_default()
+    let span = |coordinate: fn(&Cell) -> i16| {
+        let all = cells.iter().map(coordinate).map(i64::from);
+        all.clone().min().unwrap_or(0)..all.max().map_or(0, |last| last + 1)
+    };
+    Rect::spanning(span(|cell| cell.x), span(|cell| cell.y))
 }
 
 fn as_number([left, right]: Row) -> u128 {

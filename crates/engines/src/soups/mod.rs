@@ -63,6 +63,8 @@ pub struct Ash<'a> {
     pub generation: u64,
     pub ending: Ending,
     pub clusters: &'a Clusters,
+    /// Of its tiles, at even intervals from its start.
+    pub populations: &'a [u64],
 }
 
 /// Where soups come from, and where their ash goes.
@@ -191,8 +193,9 @@ impl SoupRunner {
     fn move_on(&mut self, plane: usize, client: &mut dyn Client) {
         let Some(soup) = &mut self.soups[plane] else { return };
         let Some(ending) = soup.finish_round(&mut self.tiles, &mut self.ship_kinds) else { return };
-        let clusters = soup.clusters(ending, &self.tiles, &mut self.sorter);
-        let is_taken = client.take(Ash { number: soup.number, generation: soup.generation, ending, clusters });
+        let clusters = soup.clusters(ending, &mut self.tiles, &mut self.sorter);
+        let Soup { number, generation, ref populations, .. } = *soup;
+        let is_taken = client.take(Ash { number, generation, ending, clusters, populations });
         if is_taken || ending != (Ending::Restless { is_at_a_limit: false }) {
             self.drop_soup(plane);
         }

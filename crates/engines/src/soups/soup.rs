@@ -12,12 +12,16 @@ use std::hash::BuildHasher;
 const LOOK_INTERVAL: u64 = 8 * ROUND as u64;
 const THOROUGH_INTERVAL: u64 = 5 * LOOK_INTERVAL;
 
+/// The generations between two counts of its cells. Most soups never get to the first.
+const COUNT_INTERVAL: u64 = 4 * THOROUGH_INTERVAL;
+
 /// How long a restless soup is traced. By then a puffer's envelope has taken in all of its engine.
 const REVIEW_GENERATIONS: u64 = 200 * ROUND as u64;
 
 pub(super) struct Soup {
     pub number: u64,
     pub generation: u64,
+    pub populations: Vec<u64>,
     plane: usize,
     /// Whether any of its cells have changed in this round.
     has_changed: bool,
@@ -41,6 +45,7 @@ impl Soup {
         Self {
             number,
             generation: 0,
+            populations: Vec::new(),
             plane,
             has_changed: false,
             fleet: Fleet::default(),
@@ -87,6 +92,10 @@ impl Soup {
         let awake_blocks: u32 = tiles.on_plane(self.plane).map(|(_, tile)| tile.awake.count_ones()).sum();
         if awake_blocks as usize * BLOCK_ROWS * WIDTH > MOST_AWAKE_CELLS {
             return Some(Ending::Exploded);
+        }
+        if now.is_multiple_of(COUNT_INTERVAL) {
+            let rows = self.occupied_blocks(tiles).into_iter().flat_map(|(_, _, block)| block.0);
+            self.populations.push(rows.map(|row| u64::from(row.count_ones())).sum());
         }
         if let Some(trace) = self.trace.take_if(|trace| trace.last_generation == now) {
             return trace.start.is_none_or(|start| start == self.occupied_blocks(tiles)).then_some(trace.ending);
@@ -155,9 +164,11 @@ impl Soup {
         tiles.on_plane(self.plane).flat_map(of_a_tile).collect()
     }
 
-    pub fn clusters<'a>(&self, ending: Ending, tiles: &Tiles, sorter: &'a mut Sorter) -> &'a Clusters {
+    pub fn clusters<'a>(&self, ending: Ending, tiles: &mut Tiles, sorter: &'a mut Sorter) -> &'a Clusters {
         sorter.clusters.clear();
         if ending != Ending::Exploded {
+            // The order of the tiles depends on what else was being stepped, and that of the clusters may not.
+            tiles.sort(self.plane);
             sorter.add_plane(self.plane, tiles);
             self.fleet.ships.iter().for_each(|ship| sorter.clusters.push(ship.cells()));
         }

@@ -133,6 +133,10 @@ impl Tiles {
         self.planes[plane].ids.iter().map(|&id| (id, self.tile(id)))
     }
 
+    pub fn sort(&mut self, plane: usize) {
+        self.planes[plane].ids.sort_unstable_by_key(|&id| self.tiles[id as usize].place);
+    }
+
     pub fn rows(&self, id: Id, blocks: Range<usize>) -> &[u64] {
         bytemuck::cast_slice(&self.cells[id as usize][blocks])
     }

@@ -280,3 +280,10 @@ fn source(file: &'static str, gpu: &Gpu, rule: &Rule, symmetry: Symmetry, slots:
         .set("SEED_HEIGHT", symmetry.bounds().height())
         .assemble()
 }
+
+#[test]
+fn structs_mirror_the_shaders() {
+    use crate::gpu::assert_mirrors;
+    assert_mirrors!(Control { soups, launched, ended, reports, long_lifespan, gives_up }, "Control" in "soups/arena.wgsl");
+    assert_mirrors!(Shape { hull, displacement, period, is_only_counted, key, padding }, "Shape" in "soups/shapes.wgsl");
+}
