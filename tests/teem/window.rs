@@ -176,9 +176,9 @@ fn the_collatz_views_show_and_the_shader_draws_what_the_command_line_does() {
     screen.board_until("a coral", |coral| coral.bright_pixels() > 2 * walk.bright_pixels());
     screen.act("key 3 a");
     // The picture lies between the bars and beside the panel.
-    screen.sandbox.text("collatz fractal --image-size 928x660 -o expected.png");
+    screen.sandbox.text("collatz fractal --image-size 896x660 -o expected.png");
     let expected = Picture::open(&screen.sandbox.path("expected.png"));
-    screen.region_until("928x660+0+34", "the fractal", |shown| {
+    screen.region_until("896x660+0+34", "the fractal", |shown| {
         let differs = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 12);
         shown.pixels.iter().zip(&expected.pixels).filter(differs).count() < expected.pixels.len() / 25
     });

@@ -23,6 +23,8 @@ pub(crate) struct Identifier {
     /// The parity of the board's generation.
     odd: bool,
     known: FxHashMap<Vec<Cell>, Option<Rc<[Object]>>>,
+    /// Of the objects in those groups, by their cells from their own corner.
+    apgcodes: FxHashMap<Vec<Cell>, Rc<str>>,
     known_cells: usize,
 }
 
@@ -31,7 +33,15 @@ impl Identifier {
         let block = rule.block().expect("the census serves no other rules");
         let neighbours = neighbours_in(block);
         let encoder = Encoder::new(block);
-        Self { isolator: Isolator::new(rule), encoder, neighbours, odd, known: FxHashMap::default(), known_cells: 0 }
+        Self {
+            isolator: Isolator::new(rule),
+            encoder,
+            neighbours,
+            odd,
+            known: FxHashMap::default(),
+            apgcodes: FxHashMap::default(),
+            known_cells: 0,
+        }
     }
 
     /// `None` unless the cells are all still lifes, oscillators and spaceships.
@@ -48,7 +58,7 @@ impl Identifier {
         let objects: Option<Rc<[_]>> =
             parts.and_then(|parts| parts.iter().map(|part| self.object(part, LONGEST_PERIOD)).collect());
         if self.known_cells > MOST_KNOWN_CELLS {
-            (self.known, self.known_cells) = Default::default();
+            (self.known, self.apgcodes, self.known_cells) = Default::default();
         }
         self.known_cells += cells.len();
         self.known.insert(cells.to_vec(), objects.clone());
@@ -80,8 +90,12 @@ impl Identifier {
         let moves = cycle.last() != cycle.first();
         let outline =
             if moves { bounds_of(cells) } else { phases.iter().map(|phase| bounds_of(phase)).reduce(Rect::union)? };
+        let corner = bounds_of(cells);
+        let from_the_corner =
+            |cell: &Cell| Cell { x: cell.x - corner.left as i16, y: cell.y - corner.top as i16, ..*cell };
+        let apgcode = self.apgcodes.entry(cells.iter().map(from_the_corner).collect());
         Some(Object {
-            apgcode: self.encoder.apgcode(phases, !self.odd, moves).into(),
+            apgcode: apgcode.or_insert_with(|| self.encoder.apgcode(phases, !self.odd, moves).into()).clone(),
             population: cells.len(),
             outline,
             moves,

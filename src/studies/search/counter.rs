@@ -37,7 +37,7 @@ pub(super) struct Counter<'a> {
     soups: &'a Soups,
     runner: SoupRunner,
     classifier: Classifier,
-    /// The clusters of settled soups, if a card is to learn them.
+    /// The clusters that it has met, if a card is to learn them.
     pub sightings: Option<Sightings>,
 }
 
@@ -139,14 +139,13 @@ impl Block<'_> {
         others.extend((ash.ending == Ending::Exploded).then(|| growth::EXPLOSIVE.into()));
         others.iter().for_each(|apgcode| self.add(apgcode, ash.number));
         objects.iter().flat_map(|(_, known)| known.iter()).for_each(|object| self.add(&object.apgcode, ash.number));
-        if let Ending::Settled { period } = ash.ending {
-            let candidate = Candidate { most: ash.generation - period, index: ash.number };
-            self.counted.candidates.extend((candidate.most >= self.long_lifespan).then_some(candidate));
-            if let Some(sightings) = self.sightings {
-                objects.retain(|(cells, _)| !sightings.contains_key(*cells));
-                for (cells, known) in objects {
-                    sightings.insert(cells.to_vec(), known.iter().map(|object| object.apgcode.to_string()).collect());
-                }
+        if !grows && irregular == 0 && ash.ending != Ending::Exploded && ash.settled_by() >= self.long_lifespan {
+            self.counted.candidates.push(Candidate { most: ash.settled_by(), index: ash.number });
+        }
+        if let Some(sightings) = self.sightings {
+            objects.retain(|(cells, _)| !sightings.contains_key(*cells));
+            for (cells, known) in objects {
+                sightings.insert(cells.to_vec(), known.iter().map(|object| object.apgcode.to_string()).collect());
             }
         }
         Ok(true)

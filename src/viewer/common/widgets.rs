@@ -20,7 +20,7 @@ pub fn status_bar() -> egui::Panel {
 }
 
 pub fn side_panel() -> egui::Panel {
-    const WIDTH: f32 = 272.0;
+    const WIDTH: f32 = 304.0;
     egui::Panel::right("side").resizable(false).exact_size(WIDTH)
 }
 

@@ -1,7 +1,7 @@
 //! Sorting a soup's cells into clusters. Two cells are in one cluster if a chain of envelope cells joins them, each of
 //! which shares a neighbour with the next. So no cell ever sees two clusters at once, and each does the same alone.
 
-use super::tiles::{BLOCKS, Tiles, WIDTH, blocks_in};
+use super::tiles::{BLOCKS, Tiles, WIDTH, bits_of};
 use crate::isolation::Cell;
 use crate::sleep::tiling::HALO;
 use teem_core::board::Rect;
@@ -73,7 +73,7 @@ pub(super) struct Sorter {
     live: Bits,
     /// The cells in a row of those.
     width: usize,
-    /// Where each of the tiles' rows that have cells begins.
+    /// Where each row begins of the blocks that have cells.
     seeds: Vec<(usize, usize)>,
     /// Envelope cells of the cluster in hand, as column and row.
     unsearched: Vec<(usize, usize)>,
@@ -95,16 +95,17 @@ impl Sorter {
         let mut seeds = std::mem::take(&mut self.seeds);
         for (id, tile) in tiles.on_plane(plane) {
             // A ship that has just been recalled has no envelope yet.
-            for block in blocks_in(tile.traced | tile.occupied) {
-                let rect = tile.rect(block..block + 1).moved(-bounds.left, -bounds.top);
-                let rows = tiles.envelopes[id as usize][block].0.iter().zip(&tiles.cells[id as usize][block].0);
-                for (y, (&envelope, &live)) in (rect.top as usize..).zip(rows) {
-                    if envelope | live != 0 {
-                        let left = rect.left as usize;
-                        self.envelope.set(y * self.width + left, (envelope | live) >> HALO);
-                        self.live.set(y * self.width + left, live >> HALO);
-                        seeds.push((left, y));
-                    }
+            for block in bits_of(tile.traced | tile.occupied) {
+                let corner = tile.rect(block..block + 1).moved(-bounds.left, -bounds.top);
+                let [envelope, live] = [&tiles.envelopes, &tiles.cells].map(|all| &all[id as usize][block].0);
+                if envelope.iter().chain(live).fold(0, |any, row| any | row) == 0 {
+                    continue;
+                }
+                let left = corner.left as usize;
+                for (y, (envelope, live)) in (corner.top as usize..).zip(envelope.iter().zip(live)) {
+                    self.envelope.set(y * self.width + left, (envelope | live) >> HALO);
+                    self.live.set(y * self.width + left, live >> HALO);
+                    seeds.push((left, y));
                 }
             }
         }

@@ -135,6 +135,12 @@ pub(super) struct Fleet {
 }
 
 impl Fleet {
+    pub fn clear(&mut self) {
+        self.ships.clear();
+        self.obstacles.clear();
+        self.sightings.clear();
+    }
+
     pub fn note_obstacles(&mut self, tile: &Tile, blocks: u32) {
         self.obstacles.extend(runs_in(blocks).map(|run| tile.rect(run)));
     }
@@ -164,6 +170,11 @@ impl Fleet {
         generation: u64,
         thorough: bool,
     ) {
+        // A common ship that is by itself keeps no more than three blocks awake in a row.
+        let has_a_short_run = |(_, tile): (_, &Tile)| runs_in(tile.awake).any(|run| run.len() <= 3);
+        if !thorough && !tiles.on_plane(plane).any(has_a_short_run) {
+            return;
+        }
         let longest_side = if thorough { LONGEST_SIDE } else { USUAL_SIDE };
         kinds.pieces.list(plane, tiles, longest_side);
         while let Some(bounds) = kinds.pieces.next_group(tiles, longest_side) {

@@ -16,6 +16,7 @@
 mod clusters;
 mod fleet;
 mod pieces;
+mod roster;
 mod round;
 mod soup;
 #[cfg(test)]
@@ -29,16 +30,18 @@ use crate::kernels::{Kernel, RowShape};
 use crate::simd::{SimdLevel, with_simd};
 use clusters::Sorter;
 use fleet::ShipKinds;
+use roster::{PLANES, Roster};
 use round::{LONGEST_RUN, Outcome, Run, Stepper};
 use soup::Soup;
 use teem_core::rule::{CompiledRule, Rule};
-use tiles::{Tiles, runs_in};
+use tiles::{Tiles, bits_of, runs_in};
 
-/// A soup that has not settled is looked at here, and again at each doubling of this.
-pub const FIRST_REVIEW: u64 = 20_160;
+/// A soup that has not settled is looked at here, and again at each doubling of this. The trail that a puffer has left
+/// by then is counted with the ash, and is about as long as the one that apgsearch counts.
+pub const FIRST_REVIEW: u64 = 36_000;
 
 /// A soup is stopped at this generation, when its tiles reach this far from the origin, or with so many cells awake.
-pub const LAST_GENERATION: u64 = 8 * FIRST_REVIEW;
+pub const LAST_GENERATION: u64 = 4 * FIRST_REVIEW;
 pub const FURTHEST_CELL: i64 = 8192;
 pub const MOST_AWAKE_CELLS: usize = 2_000_000;
 
@@ -67,6 +70,19 @@ pub struct Ash<'a> {
     pub populations: &'a [u64],
 }
 
+impl Ash<'_> {
+    /// A generation by which it had settled, if it has. A soup whose ships fly too close together to leave their tiles
+    /// is never seen to settle, so then this goes by its population.
+    pub fn settled_by(&self) -> u64 {
+        if let Ending::Settled { period } = self.ending {
+            return self.generation - period;
+        }
+        let steady =
+            self.populations.iter().rev().take_while(|&population| Some(population) == self.populations.last());
+        self.generation - (steady.count() as u64).saturating_sub(2) * soup::COUNT_INTERVAL
+    }
+}
+
 /// Where soups come from, and where their ash goes.
 pub trait Client {
     /// Adds the cells of another soup to `words`, and returns a number for it. `None` if there are no more.
@@ -85,7 +101,8 @@ pub struct SoupRunner {
     ship_kinds: ShipKinds,
     sorter: Sorter,
     /// The soup on each plane of the tiles.
-    soups: Vec<Option<Soup>>,
+    soups: Vec<Soup>,
+    roster: Roster,
     /// The runs of a round by their length: of the soups that run, and of those that are traced.
     runs_by_length: [[Vec<Run>; LONGEST_RUN]; 2],
     runs: Vec<Run>,
@@ -94,9 +111,6 @@ pub struct SoupRunner {
 }
 
 impl SoupRunner {
-    /// Fewer would leave lanes empty, and more would not fit the cache.
-    const SOUPS_IN_HAND: usize = 64;
-
     pub fn can_run(rule: &Rule) -> bool {
         rule.block().is_some() && rule.states() == 2
     }
@@ -106,10 +120,11 @@ impl SoupRunner {
         let kernel = Kernel::of(&CompiledRule::of(rule), level, RowShape::Spiral(1));
         Self {
             stepper: with_simd!(level, round::stepper(kernel)),
-            tiles: Tiles::new(Self::SOUPS_IN_HAND),
+            tiles: Tiles::new(PLANES),
             ship_kinds: ShipKinds::new(rule),
             sorter: Sorter::default(),
-            soups: std::iter::repeat_with(|| None).take(Self::SOUPS_IN_HAND).collect(),
+            soups: (0..PLANES).map(Soup::on).collect(),
+            roster: Roster::new(),
             runs_by_length: Default::default(),
             runs: Vec::new(),
             outcomes: Vec::new(),
@@ -123,23 +138,21 @@ impl SoupRunner {
         let mut has_more = true;
         let mut stepped = 0;
         loop {
-            let mut in_hand = 0;
-            for plane in 0..self.soups.len() {
-                self.move_on(plane, client);
-                if has_more && self.soups[plane].is_none() {
-                    has_more = self.admit(plane, client);
-                }
-                in_hand += usize::from(self.soups[plane].is_some());
+            while has_more && self.roster.in_hand != u64::MAX {
+                has_more = self.admit(self.roster.in_hand.trailing_ones() as usize, client);
             }
-            if in_hand == 0 {
+            if self.roster.in_hand == 0 {
                 return true;
             }
             self.step();
-            stepped += in_hand + self.outcomes.len();
+            for plane in bits_of(self.roster.take_due()) {
+                self.see_to(plane, client);
+            }
+            stepped += 1 + self.outcomes.len();
             if stepped > RUNS_BETWEEN_QUESTIONS {
                 stepped = 0;
                 if !client.go_on() {
-                    (0..self.soups.len()).for_each(|plane| self.drop_soup(plane));
+                    bits_of(self.roster.in_hand).for_each(|plane| self.drop_soup(plane));
                     return false;
                 }
             }
@@ -151,13 +164,15 @@ impl SoupRunner {
         self.words.clear();
         let Some(number) = client.next_soup(&mut self.words) else { return false };
         self.tiles.paint(plane, &self.words);
-        self.soups[plane] = Some(Soup::new(number, plane));
+        self.soups[plane].start(number);
+        self.roster.enter(plane, &self.soups[plane]);
         true
     }
 
     /// Takes every soup through a round.
     fn step(&mut self) {
         self.list_runs();
+        self.roster.begin_round();
         self.outcomes.clear();
         for (by_length, is_traced) in self.runs_by_length.iter_mut().zip([false, true]) {
             self.runs.clear();
@@ -166,7 +181,14 @@ impl SoupRunner {
         }
         for outcome in &self.outcomes {
             let tile = &mut self.tiles.tiles[outcome.id as usize];
-            self.soups[tile.plane].as_mut().expect("it has a tile").hear_of(outcome, tile);
+            let gained = outcome.occupied & !tile.occupied;
+            if (gained != 0) & self.roster.has_ships(tile.plane) {
+                self.soups[tile.plane].fleet.note_obstacles(tile, gained);
+                self.roster.make_due(tile.plane);
+            }
+            tile.occupied = tile.occupied & !outcome.stepped | outcome.occupied;
+            tile.traced |= if self.roster.is_traced(tile.plane) { outcome.stepped } else { 0 };
+            self.roster.note_change(tile.plane, outcome.wakes[1] != 0);
             self.tiles.wake(outcome.id, outcome.wakes);
         }
     }
@@ -174,7 +196,7 @@ impl SoupRunner {
     fn list_runs(&mut self) {
         for id in self.tiles.woken.drain(..) {
             let tile = &mut self.tiles.tiles[id as usize];
-            let is_traced = self.soups[tile.plane].as_ref().is_some_and(Soup::is_traced);
+            let is_traced = self.roster.is_traced(tile.plane);
             let awake = std::mem::take(&mut tile.awake);
             // To step one sleeping block costs less than two more halos.
             for mut run in runs_in(awake | awake << 1 & awake >> 1) {
@@ -188,21 +210,22 @@ impl SoupRunner {
         }
     }
 
-    /// Sees to the soup on a plane after a round, and drops it if it is finished.
-    #[inline]
-    fn move_on(&mut self, plane: usize, client: &mut dyn Client) {
-        let Some(soup) = &mut self.soups[plane] else { return };
-        let Some(ending) = soup.finish_round(&mut self.tiles, &mut self.ship_kinds) else { return };
-        let clusters = soup.clusters(ending, &mut self.tiles, &mut self.sorter);
-        let Soup { number, generation, ref populations, .. } = *soup;
-        let is_taken = client.take(Ash { number, generation, ending, clusters, populations });
-        if is_taken || ending != (Ending::Restless { is_at_a_limit: false }) {
-            self.drop_soup(plane);
+    /// Drops the soup on a plane if it is finished.
+    fn see_to(&mut self, plane: usize, client: &mut dyn Client) {
+        let soup = &mut self.soups[plane];
+        let (generation, is_asleep) = self.roster.state_of(plane);
+        if let Some(ending) = soup.finish_round(generation, is_asleep, &mut self.tiles, &mut self.ship_kinds) {
+            let clusters = soup.clusters(ending, &mut self.tiles, &mut self.sorter);
+            let ash = Ash { number: soup.number, generation, ending, clusters, populations: &soup.populations };
+            if client.take(ash) || ending != (Ending::Restless { is_at_a_limit: false }) {
+                return self.drop_soup(plane);
+            }
         }
+        self.roster.update(plane, soup);
     }
 
     fn drop_soup(&mut self, plane: usize) {
-        self.soups[plane] = None;
+        self.roster.leave(plane);
         self.tiles.remove_all(plane);
     }
 }

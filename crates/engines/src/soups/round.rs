@@ -103,7 +103,8 @@ impl<S: Simd> Stepper for Lanes<S> {
                 for batch in batches() {
                     let before = unstepped.split_off(..batch.rows()).expect("it has been made");
                     self.advance(before, is_traced);
-                    outcomes.extend_from_slice(&self.compare(&batch, before)[..batch.runs.len()]);
+                    outcomes.extend(self.compare(&batch, before));
+                    outcomes.truncate(outcomes.len() - (MOST_LANES - batch.runs.len()));
                     scatter::<S, false>(self.simd, &self.cells, &batch, &mut tiles.cells);
                     if is_traced {
                         scatter::<S, true>(self.simd, &self.envelope, &batch, &mut tiles.envelopes);

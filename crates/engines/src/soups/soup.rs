@@ -2,34 +2,32 @@
 
 use super::clusters::{Clusters, Sorter};
 use super::fleet::{Fleet, ShipKinds};
-use super::round::Outcome;
-use super::tiles::{BLOCK_ROWS, Block, Id, Tile, Tiles, WIDTH, blocks_in, runs_in};
+use super::tiles::{BLOCK_ROWS, Block, Id, Tile, Tiles, WIDTH, bits_of, runs_in};
 use super::{Ending, FIRST_REVIEW, FURTHEST_CELL, LAST_GENERATION, MOST_AWAKE_CELLS};
 use crate::sleep::ROUND;
 use std::hash::BuildHasher;
 
 /// The generations between two looks for the common spaceships, and between two looks for others and for a repeat.
-const LOOK_INTERVAL: u64 = 8 * ROUND as u64;
-const THOROUGH_INTERVAL: u64 = 5 * LOOK_INTERVAL;
+const LOOK_INTERVAL: u64 = 4 * ROUND as u64;
+const THOROUGH_INTERVAL: u64 = 10 * LOOK_INTERVAL;
 
 /// The generations between two counts of its cells. Most soups never get to the first.
-const COUNT_INTERVAL: u64 = 4 * THOROUGH_INTERVAL;
+pub(super) const COUNT_INTERVAL: u64 = 4 * THOROUGH_INTERVAL;
 
 /// How long a restless soup is traced. By then a puffer's envelope has taken in all of its engine.
 const REVIEW_GENERATIONS: u64 = 200 * ROUND as u64;
 
+#[derive(Default)]
 pub(super) struct Soup {
     pub number: u64,
-    pub generation: u64,
+    generation: u64,
     pub populations: Vec<u64>,
     plane: usize,
-    /// Whether any of its cells have changed in this round.
-    has_changed: bool,
-    fleet: Fleet,
+    pub fleet: Fleet,
     trace: Option<Trace>,
     /// A hash of the awake blocks at each thorough look, with its generation.
     hashes: Vec<(u64, u64)>,
-    next_look: u64,
+    pub next_look: u64,
     next_review: u64,
 }
 
@@ -41,64 +39,58 @@ struct Trace {
 }
 
 impl Soup {
-    pub fn new(number: u64, plane: usize) -> Self {
-        Self {
-            number,
-            generation: 0,
-            populations: Vec::new(),
-            plane,
-            has_changed: false,
-            fleet: Fleet::default(),
-            trace: None,
-            hashes: Vec::new(),
-            next_look: LOOK_INTERVAL,
-            next_review: FIRST_REVIEW,
-        }
+    pub fn on(plane: usize) -> Self {
+        Self { plane, ..Self::default() }
+    }
+
+    /// Begins again as another soup. It keeps its memory.
+    pub fn start(&mut self, number: u64) {
+        self.number = number;
+        self.generation = 0;
+        self.next_look = LOOK_INTERVAL;
+        self.next_review = FIRST_REVIEW;
+        self.trace = None;
+        self.populations.clear();
+        self.hashes.clear();
+        self.fleet.clear();
     }
 
     pub fn is_traced(&self) -> bool {
         self.trace.is_some()
     }
 
-    /// Notes what a round has done to one of its tiles.
-    #[inline(always)]
-    pub fn hear_of(&mut self, outcome: &Outcome, tile: &mut Tile) {
-        let gained = outcome.occupied & !tile.occupied;
-        if (gained != 0) & !self.fleet.ships.is_empty() {
-            self.fleet.note_obstacles(tile, gained);
-        }
-        tile.occupied = tile.occupied & !outcome.stepped | outcome.occupied;
-        tile.traced |= if self.is_traced() { outcome.stepped } else { 0 };
-        self.has_changed |= outcome.wakes[1] != 0;
-    }
-
-    /// Returns any ending that it has come to.
-    #[inline(always)]
-    pub fn finish_round(&mut self, tiles: &mut Tiles, ship_kinds: &mut ShipKinds) -> Option<Ending> {
-        self.generation += ROUND as u64;
-        while let Some(words) = self.fleet.recall(self.generation) {
+    /// Returns any ending that it has come to. It need only be called if the soup `is_asleep`, has new obstacles or
+    /// has got to its next look.
+    pub fn finish_round(
+        &mut self,
+        generation: u64,
+        is_asleep: bool,
+        tiles: &mut Tiles,
+        ship_kinds: &mut ShipKinds,
+    ) -> Option<Ending> {
+        self.generation = generation;
+        while let Some(words) = self.fleet.recall(generation) {
             for (id, blocks) in tiles.paint(self.plane, &words) {
                 self.fleet.note_obstacles(tiles.tile(id), blocks);
             }
         }
-        let is_asleep = !std::mem::take(&mut self.has_changed);
-        if is_asleep || self.generation >= self.next_look { self.look(is_asleep, tiles, ship_kinds) } else { None }
+        if is_asleep || generation == self.next_look { self.look(is_asleep, tiles, ship_kinds) } else { None }
     }
 
-    #[inline(never)]
     fn look(&mut self, is_asleep: bool, tiles: &mut Tiles, ship_kinds: &mut ShipKinds) -> Option<Ending> {
         let now = self.generation;
         self.next_look = (now + 1).next_multiple_of(LOOK_INTERVAL);
-        let awake_blocks: u32 = tiles.on_plane(self.plane).map(|(_, tile)| tile.awake.count_ones()).sum();
-        if awake_blocks as usize * BLOCK_ROWS * WIDTH > MOST_AWAKE_CELLS {
+        let awake_blocks =
+            || tiles.on_plane(self.plane).map(|(_, tile)| tile.awake.count_ones() as usize).sum::<usize>();
+        if now.is_multiple_of(THOROUGH_INTERVAL) && awake_blocks() * BLOCK_ROWS * WIDTH > MOST_AWAKE_CELLS {
             return Some(Ending::Exploded);
         }
         if now.is_multiple_of(COUNT_INTERVAL) {
-            let rows = self.occupied_blocks(tiles).into_iter().flat_map(|(_, _, block)| block.0);
+            let rows = self.occupied_blocks(tiles).flat_map(|(_, _, block)| block.0);
             self.populations.push(rows.map(|row| u64::from(row.count_ones())).sum());
         }
         if let Some(trace) = self.trace.take_if(|trace| trace.last_generation == now) {
-            return trace.start.is_none_or(|start| start == self.occupied_blocks(tiles)).then_some(trace.ending);
+            return trace.start.is_none_or(|start| self.occupied_blocks(tiles).eq(start)).then_some(trace.ending);
         }
         if !self.is_traced() {
             if !is_asleep {
@@ -128,7 +120,7 @@ impl Soup {
             return Some(Trace { last_generation: now + REVIEW_GENERATIONS, ending, start: None });
         }
         let period = self.likely_period(tiles)?;
-        let start = Some(self.occupied_blocks(tiles));
+        let start = Some(self.occupied_blocks(tiles).collect());
         Some(Trace { last_generation: now + period, ending: Ending::Settled { period }, start })
     }
 
@@ -157,11 +149,11 @@ impl Soup {
         }
     }
 
-    fn occupied_blocks(&self, tiles: &Tiles) -> Vec<(Id, usize, Block)> {
-        let of_a_tile = |(id, tile): (Id, &Tile)| {
-            blocks_in(tile.occupied).map(move |block| (id, block, tiles.cells[id as usize][block]))
+    fn occupied_blocks(&self, tiles: &Tiles) -> impl Iterator<Item = (Id, usize, Block)> {
+        let of_a_tile = move |(id, tile): (Id, &Tile)| {
+            bits_of(tile.occupied).map(move |block| (id, block, tiles.cells[id as usize][block]))
         };
-        tiles.on_plane(self.plane).flat_map(of_a_tile).collect()
+        tiles.on_plane(self.plane).flat_map(of_a_tile)
     }
 
     pub fn clusters<'a>(&self, ending: Ending, tiles: &mut Tiles, sorter: &'a mut Sorter) -> &'a Clusters {

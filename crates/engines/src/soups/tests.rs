@@ -101,15 +101,12 @@ fn an_oscillator_that_never_sleeps_is_proved_to_repeat() {
 
 #[test]
 fn what_never_settles_is_reviewed_and_then_stopped() {
-    let gun = "........................o$......................o.o$............oo......oo............oo$\
-        ...........o...o....oo............oo$oo........o.....o...oo$oo........o...o.oo....o.o$\
-        ..........o.....o.......o$...........o...o$............oo";
-    let reviews = endings("B3/S23", &[(gun, (0, 0))], false);
-    let limits: Vec<_> =
-        reviews.iter().map(|(ending, ..)| *ending == Ending::Restless { is_at_a_limit: true }).collect();
-    assert_eq!(limits, [false, true]);
-    // The gliders follow each other too closely to leave the tiles, so they get to the furthest cell.
-    assert!(reviews[0].1 > FIRST_REVIEW && reviews[1].1.abs_diff(4 * FURTHEST_CELL as u64) < 3000, "{}", reviews[1].1);
+    let switch_engine = "......o$....o.oo$....o.o$....o$..o$o.o";
+    let reviews = endings("B3/S23", &[(switch_engine, (0, 0))], false);
+    let is_last = |(ending, ..): &(Ending, _, _)| *ending == Ending::Restless { is_at_a_limit: true };
+    assert_eq!(reviews.iter().map(is_last).collect::<Vec<_>>(), [false, false, true]);
+    // It moves a cell in twelve generations.
+    assert!(reviews[0].1 > FIRST_REVIEW && reviews[2].1.abs_diff(12 * FURTHEST_CELL as u64) < 5000, "{}", reviews[2].1);
     assert!(matches!(endings("B2/S", &[("oo$$o.o", (0, 0))], true)[..], [(Ending::Exploded, ..)]));
 }
 

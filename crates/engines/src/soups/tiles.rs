@@ -81,11 +81,12 @@ pub(super) struct Tiles {
 }
 
 /// The set bits of a mask.
-pub(super) fn blocks_in(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(super) fn bits_of(mask: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut mask = mask.into();
     std::iter::from_fn(move || {
-        let block = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
-        block
+        bit
     })
 }
 
@@ -180,7 +181,7 @@ impl Tiles {
     /// Wakes every block that sees the cells of these.
     pub fn wake_round(&mut self, id: Id, blocks: u32) {
         let mut wakes = [0; 3];
-        for block in blocks_in(blocks) {
+        for block in bits_of(blocks) {
             let rows = self.rows(id, block..block + 1);
             for (bit, rows) in (block..).zip([&rows[..HALO], rows, &rows[BLOCK_ROWS - HALO..]]) {
                 let columns = rows.iter().fold(0, |columns, row| columns | row);
@@ -253,13 +254,13 @@ impl Tiles {
     }
 
     pub fn empty(&mut self, id: Id, blocks: u32) {
-        blocks_in(blocks).for_each(|block| self.cells[id as usize][block] = Block::zeroed());
+        bits_of(blocks).for_each(|block| self.cells[id as usize][block] = Block::zeroed());
         self.tiles[id as usize].occupied &= !blocks;
     }
 
     pub fn empty_envelope(&mut self, id: Id) {
         let traced = std::mem::take(&mut self.tiles[id as usize].traced);
-        blocks_in(traced).for_each(|block| self.envelopes[id as usize][block] = Block::zeroed());
+        bits_of(traced).for_each(|block| self.envelopes[id as usize][block] = Block::zeroed());
     }
 
     pub fn remove_all(&mut self, plane: usize) {

@@ -36,7 +36,7 @@ const ROUNDS_IN_AN_EPOCH: usize = 10;
 const EPOCHS_BETWEEN_LOOKS: usize = 4;
 
 /// A soup that the device finishes must be one that the CPU would never have reviewed.
-const LAST_GENERATION: u64 = FIRST_REVIEW * 9 / 10;
+const LAST_GENERATION: u64 = FIRST_REVIEW / 2;
 
 const WORKGROUP: u64 = 64;
 const MOST_SHIPS: u64 = 32;
