@@ -42,12 +42,12 @@ fn every_output_holds_the_same_census() {
 #[test]
 fn a_sample_opens_as_the_soup_that_made_the_object() {
     let sandbox = Sandbox::new();
-    let record = sandbox.json("search --rule tlife --symmetry d4_+2 --soups 30");
+    let record = sandbox.json("search --rule tlife --symmetry d4_+2 --root a_ --soups 30");
     let rarest = record["census"].as_array().unwrap().last().unwrap();
     let soup = format!("{}{}", record["root"].as_str().unwrap(), rarest["samples"][0]);
     let run = sandbox.json(&format!("run --rule tlife --soup {soup} --symmetry D4_+2 -g 1e6 --census"));
     assert!(run["census"].as_array().unwrap().iter().any(|find| find["apgcode"] == rarest["apgcode"]), "{soup}");
-    assert_ne!(sandbox.json("search --soups 0")["root"], record["root"]);
+    assert_ne!(sandbox.json("search --soups 0")["root"], sandbox.json("search --soups 0")["root"]);
     assert_eq!(sandbox.json("run --soup teem_0 -g 0")["bounds"], json!([0, 0, 16, 16]));
 }
 
