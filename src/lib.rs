@@ -16,8 +16,8 @@
 //! Work on the plane recurses once for each doubling of a pattern's width. Past 2^2000 cells, use a thread with a
 //! stack of 64 MiB.
 #![warn(missing_docs)]
-// The viewer is the only user of much that edits a board. The default build still finds dead code.
-#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
+// Much is only for the viewer or for Python. A build with both still finds dead code.
+#![cfg_attr(not(all(feature = "viewer", feature = "python")), allow(dead_code, unused_imports))]
 
 mod api;
 mod bench;
@@ -28,12 +28,17 @@ mod engine;
 #[doc(hidden)]
 pub mod fuzzing;
 mod gpu;
+#[cfg(feature = "python")]
+mod python;
 mod simulation;
 mod studies;
 #[cfg(feature = "viewer")]
 mod viewer;
 
-pub use api::{Error, Pattern, Result, Rule, Setup, Simulation, Size};
+pub use api::{
+    Census, CensusEntry, Error, Find, Haul, Outcome, Pattern, Result, Rule, Search, Setup, Simulation, Size, Sweep,
+    SweepRow,
+};
 pub use num_bigint::{BigInt, BigUint};
 pub use teem_core::board::{Bounds, Edges, Summary};
 pub use teem_engines::EngineKind;

@@ -77,6 +77,8 @@ fn method(setting: Setting) -> Option<&'static str> {
         Setting::Rule => "`Setup::rule`",
         Setting::Density => "`Setup::density`",
         Setting::Seed => "`Setup::seed`",
+        Setting::Noise => "`Setup::noise`",
+        Setting::UpdateProbability => "`Setup::update_probability`",
         Setting::Engine => "`Setup::engine`",
         Setting::Adapter => "`Setup::adapter`",
         _ => return None,

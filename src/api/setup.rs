@@ -51,6 +51,18 @@ impl Setup {
         self
     }
 
+    /// The probability that a cell of a bounded board is flipped, in each generation. The seed fixes which.
+    pub fn noise(mut self, probability: f64) -> Self {
+        self.0.noise = Some(probability);
+        self
+    }
+
+    /// The probability that a cell of a bounded board follows the rule in a generation, and does not stay as it is.
+    pub fn update_probability(mut self, probability: f64) -> Self {
+        self.0.update_probability = Some(probability);
+        self
+    }
+
     /// The engine to use. One that cannot do the job is an error.
     pub fn engine(mut self, engine: EngineKind) -> Self {
         self.0.resources.engine = engine;

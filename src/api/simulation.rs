@@ -1,6 +1,8 @@
 //! A running board.
 
-use super::{Error, Result, Rule};
+use super::{Census, Error, Outcome, Result, Rule};
+use crate::studies::census::Sample;
+use crate::studies::until_stable;
 use num_bigint::BigUint;
 use std::ops::{Bound, Range, RangeBounds};
 use std::path::Path;
@@ -34,6 +36,28 @@ impl Simulation {
     /// done, and can stop the run on a whole generation by returning `false`.
     pub fn advance_while(&mut self, generations: &BigUint, go_on: impl FnMut(&BigUint) -> bool) -> Result<()> {
         self.inner.advance_while(generations, go_on).map_err(Error::worded)
+    }
+
+    /// Advances the board to the first generation of its final state or cycle, or by `limit` if it has not ended by then.
+    ///
+    /// ```
+    /// let mut board = teem::Setup::new().pattern(teem::Pattern::builtin("r-pentomino").unwrap()).start()?;
+    /// let outcome = board.until_stable(10_000)?;
+    /// assert_eq!((outcome.kind, outcome.since), ("settled", Some(1103u32.into())));
+    /// let commonest = &board.census()?.entries[0];
+    /// assert_eq!((commonest.name, commonest.count), (Some("block"), 8));
+    /// # Ok::<(), teem::Error>(())
+    /// ```
+    pub fn until_stable(&mut self, limit: u64) -> Result<Outcome> {
+        let outcome =
+            self.inner.snapshot().and_then(|start| until_stable(&mut self.inner, &start, limit, &mut |_| true));
+        outcome.map(Outcome::wrap).map_err(Error::worded)
+    }
+
+    /// Counts the still lifes, oscillators and spaceships on the board.
+    pub fn census(&mut self) -> Result<Census> {
+        let sample = Sample::of(&mut self.inner).map_err(Error::worded)?;
+        Ok(Census::wrap(sample.census(&|| true).expect("nothing stops it")))
     }
 
     /// The generation that the board has reached.

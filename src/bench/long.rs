@@ -98,7 +98,10 @@ fn time_a_run(setup: Setup, until_stable: bool) -> Result<f64> {
         outputs: Vec::new(),
         framing: Framing::default(),
         fps: 1,
+        stacks: Vec::new(),
         series: Vec::new(),
+        columns: Vec::new(),
+        flips: Vec::new(),
         every: None,
         checkpoints: None,
     };

@@ -3,10 +3,10 @@
 use super::Contender;
 use crate::engine::batcher::Batcher;
 use crate::engine::choice::Resources;
-use crate::studies::sweep::{Finished, Runner, Sweep};
+use crate::studies::sweep::{Finished, Runner, Seeds, SweepSetup};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
-use teem_core::board::{Edges, Grid, Size};
+use teem_core::board::{Edges, Grid, GridRule, Size};
 use teem_core::error::{Error, Result};
 use teem_core::rule::Rule;
 use teem_engines::EngineKind;
@@ -26,7 +26,9 @@ impl Contender {
         let Some(capacity) = batcher.capacity(grid, rule, u64::MAX) else { return Ok(None) };
         // The ending of the first run.
         let run = |batcher: Option<&Batcher>, runs: usize, generations: u64| {
-            let sweep = &Sweep::new([(rule.clone(), grid)], vec![0.5], (1..=runs as u64).collect(), generations)?;
+            let rules = vec![GridRule { rule: rule.clone(), grid: Some(grid) }];
+            let seeds = vec![Seeds::new(1..=runs as u64)];
+            let sweep = &SweepSetup { rules, seeds, generations, ..SweepSetup::default() }.plan()?;
             let first = OnceLock::new();
             let take = &|finished: Vec<Finished>| {
                 finished.into_iter().filter(|run| run.number == 0).for_each(|run| _ = first.set(run.ending));
@@ -37,6 +39,7 @@ impl Contender {
                 sweep,
                 resources: &Resources { engine, ..Resources::default() },
                 atlas: None,
+                details: None,
                 go_on: &|| true,
                 take,
             };

@@ -46,5 +46,7 @@ fn option(setting: Setting) -> &'static str {
         Setting::Resume => "--resume",
         Setting::Series => "--series",
         Setting::ImageSize => "--image-size",
+        Setting::Noise => "--noise",
+        Setting::UpdateProbability => "--update-probability",
     }
 }

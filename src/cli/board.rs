@@ -31,7 +31,7 @@ pub(super) struct BoardOptions {
     #[arg(long, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// The soup of this name, as `teem search` and apgsearch make it: a root and then an index
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["pattern", "density", "seed"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["pattern", "density"])]
     soup: Option<String>,
     /// That soup's symmetry [default: C1]
     #[arg(long, value_name = "S", requires = "soup", ignore_case = true, hide_possible_values = true)]
@@ -86,6 +86,6 @@ impl BoardOptions {
         let soup_rule = rule.as_ref().map_or(Rule::LIFE, |chosen| chosen.rule.clone());
         let pattern = pattern.or(soup.map(|name| NamedSoup::pattern(&name, symmetry.unwrap_or_default(), &soup_rule)));
         let shelf = reading.folders.shelf();
-        Ok(Setup { pattern, size, edges, rule, density, seed, resources: resources.into(), shelf })
+        Ok(Setup { pattern, size, edges, rule, density, seed, resources: resources.into(), shelf, ..Setup::default() })
     }
 }

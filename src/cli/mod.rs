@@ -9,6 +9,7 @@ mod devices;
 mod info;
 mod interrupt;
 mod logging;
+mod measures;
 mod outputs;
 mod patterns;
 mod reading;
@@ -55,9 +56,9 @@ enum Command {
     /// Advance a board with no window
     #[command(after_help = run::EXAMPLES)]
     Run(Box<run::Options>),
-    /// Run many soups: every rule, with every density and every seed
+    /// Run many soups: every rule, with every size, density and seed
     #[command(after_help = sweep::EXAMPLES)]
-    Sweep(sweep::Options),
+    Sweep(Box<sweep::Options>),
     /// Run many small soups to ash, and count what they leave, as apgsearch does
     #[command(after_help = search::EXAMPLES)]
     Search(search::Options),
@@ -79,8 +80,13 @@ enum Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
+    run(std::env::args_os().collect())
+}
+
+/// The first word is the program's name.
+pub(crate) fn run(words: Vec<OsString>) -> ExitCode {
     crate::gpu::silence_handled_panics();
-    let arguments = match Arguments::try_parse_from(with_the_command_first(std::env::args_os().collect())) {
+    let arguments = match Arguments::try_parse_from(with_the_command_first(words)) {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
             // clap follows the cause and its tips with a summary of the usage.

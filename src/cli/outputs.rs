@@ -31,6 +31,12 @@ pub(super) struct OutputOptions {
     /// Draw a key to the colours on a picture or film
     #[arg(long)]
     key: bool,
+    /// Write the frames of the run to a .npy file, as one array; -o does so under --every, if there is no film or series
+    #[arg(long, value_name = "FILE")]
+    stack: Vec<PathBuf>,
+    /// Under a B0 rule, write arrays of the cells as they are, and not of their differences from the background
+    #[arg(long)]
+    true_states: bool,
     /// A film's frames a second
     #[arg(long, value_name = "N", default_value_t = USUAL_FPS, value_parser = clap::value_parser!(u8).range(1..=i64::from(HIGHEST_FPS)))]
     pub fps: u8,
@@ -57,16 +63,33 @@ impl OutputOptions {
         let targets: Vec<_> = self.output.iter().map(|path| self.target(path)).collect::<Result<_>>()?;
         if self.format.is_some_and(|format| targets.iter().all(|target| target.kind != format)) {
             Err(Error::invalid("--format contradicts the names of the outputs: drop it, or add -o -"))
-        } else if self.region.is_some() && targets.iter().all(|target| target.kind.is_pattern()) {
+        } else if self.region.is_some()
+            && self.stack.is_empty()
+            && targets.iter().all(|target| target.kind.is_pattern())
+        {
             Err(Error::invalid("--region needs a .png, .gif, .mp4 or .npy output: pattern files hold the whole board"))
         } else {
             Ok(targets)
         }
     }
 
+    pub fn stacks(&self) -> Result<Vec<Target>> {
+        let stack = |path: &PathBuf| match FileKind::of(path) {
+            Ok(FileKind::Npy) => Target::file(path, FileKind::Npy),
+            _ => Err(Error::invalid(format!("the name of a stack must end in .npy, and {} does not", path.display()))),
+        };
+        self.stack.iter().map(stack).collect()
+    }
+
     pub fn framing(&self) -> Framing {
         let labels = Labels { counter: self.counter, key: self.key };
-        Framing { size: self.image_size, palette: self.palette, region: self.region, labels }
+        Framing {
+            size: self.image_size,
+            palette: self.palette,
+            region: self.region,
+            labels,
+            true_states: self.true_states,
+        }
     }
 
     fn target(&self, path: &Path) -> Result<Target> {

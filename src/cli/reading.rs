@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use teem_core::board::GridRule;
 use teem_core::error::{Error, Result};
-use teem_formats::{Choices, Pattern, Shelf, Tone, is_apgcode};
+use teem_formats::{Choices, Pattern, Shelf, Tone};
 
 #[derive(Clone, clap::Args)]
 pub(super) struct RuleFolders {
@@ -48,25 +48,12 @@ impl ReadingOptions {
         text.map(|text| rule_on(&shelf, text)).transpose()
     }
 
-    /// A file wins over a built-in pattern or an apgcode of the same name.
     pub fn pattern(&self, name: &Path, rule: Option<&GridRule>, memory: Option<u64>) -> Result<Pattern> {
         let shelf = &self.folders.shelf();
         let choices = Choices { rule: rule.map(|named| &named.rule), memory, shelf, live: self.live };
         if name == "-" {
             return Pattern::read(std::io::stdin().lock(), Path::new("standard input"), choices);
         }
-        if let Some(pattern) = name.to_str().filter(|_| !name.is_file()).and_then(Pattern::builtin) {
-            return Ok(pattern);
-        }
-        if let Some(code) = name.to_str().filter(|text| !name.is_file() && is_apgcode(text)) {
-            return Pattern::read(code.as_bytes(), Path::new("the argument"), choices);
-        }
-        if name.try_exists().is_ok_and(|exists| !exists) {
-            let name = name.display();
-            return Err(Error::pattern(format!(
-                "there is no file or built-in pattern named {name}: check the path, or see `teem patterns`"
-            )));
-        }
-        Pattern::open_with(name, choices)
+        Pattern::named(name, choices)
     }
 }

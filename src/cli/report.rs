@@ -55,7 +55,11 @@ impl Report {
         let speed = (generations.bits() > 0).then(|| format!("{seconds:.3}{rate}"));
         let engine = simulation.engine().to_string();
         let device = simulation.device();
-        self.with("seed", seed, seed.map(|seed| seed.to_string()))
+        let mut report = self.with("seed", seed, seed.map(|seed| seed.to_string()));
+        if let Some(chance) = simulation.facts().chance {
+            report = report.with("chance", json!(chance), Some(chance.to_string()));
+        }
+        report
             .with("engine", &*engine, Some(engine.clone()))
             .with("device", &*device, Some(device.clone()))
             .with("seconds", seconds, speed)
@@ -66,7 +70,7 @@ impl Report {
         let kind = outcome.kind();
         let period = outcome.period();
         let mut object = json!({"kind": kind, "since": outcome.since().map(exact), "period": period});
-        if let Outcome::Spaceship { displacement: (dx, dy), .. } = outcome {
+        if let Some((dx, dy)) = outcome.displacement() {
             object["displacement"] = json!([exact(dx), exact(dy)]);
         }
         let mut text = outcome.to_string();

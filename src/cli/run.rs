@@ -2,9 +2,11 @@
 
 use super::board::BoardOptions;
 use super::checkpoints::CheckpointOptions;
+use super::measures::MeasureOptions;
 use super::outputs::OutputOptions;
 use super::report::Report;
 use super::{INTERRUPTED, complain, complain_of, interrupt};
+use crate::simulation::{FileKind, Setup};
 use crate::studies::run::{Finished, Goal, Observer, Run};
 use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigUint;
@@ -14,7 +16,7 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use teem_core::error::{Error, Result};
-use teem_core::numbers::{grouped, parse_count};
+use teem_core::numbers::{grouped, parse_count, parse_probability};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
@@ -36,9 +38,14 @@ pub(super) struct Options {
     /// Write generation, population and density to a .csv file as the run goes, or plot them to a .png or .svg; can be repeated
     #[arg(long, value_name = "FILE")]
     series: Vec<PathBuf>,
-    /// The generations between the frames of a film or the rows of a series [default: 1]
-    #[arg(long, value_name = "K", value_parser = parse_interval, allow_negative_numbers = true)]
-    every: Option<BigUint>,
+    #[command(flatten)]
+    measures: MeasureOptions,
+    /// The probability that a cell is flipped, in each generation; --seed fixes which
+    #[arg(long, value_name = "P", value_parser = parse_probability, allow_negative_numbers = true)]
+    noise: Option<f64>,
+    /// The probability that a cell follows the rule in a generation, and does not stay as it is [default: 1]
+    #[arg(long, value_name = "A", value_parser = parse_probability, allow_negative_numbers = true)]
+    update_probability: Option<f64>,
     /// Stop where the board dies out, stops changing, repeats or settles; N is then the limit
     #[arg(long)]
     until_stable: bool,
@@ -54,17 +61,17 @@ pub(super) struct Options {
     board: BoardOptions,
 }
 
-fn parse_interval(text: &str) -> Result<BigUint> {
-    Some(parse_count(text)?)
-        .filter(|every| every.bits() > 0)
-        .ok_or_else(|| Error::invalid("the interval must be 1 generation or more"))
-}
-
 pub(super) fn run(options: Options) -> Result<ExitCode> {
-    let outputs = options.outputs.targets()?;
+    let mut outputs = options.outputs.targets()?;
+    let mut stacks = options.outputs.stacks()?;
     let piped = outputs.iter().filter(|target| target.path.is_none()).count();
     if piped + usize::from(options.json) > 1 {
         return Err(Error::invalid("standard output can take only one of --json and -o -: write to a file"));
+    }
+    // Beside a film or a series, an array has always been of the last board.
+    let has_a_film = outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)));
+    if options.measures.every.is_some() && !has_a_film && options.series.is_empty() && stacks.is_empty() {
+        stacks.extend(outputs.extract_if(.., |target| target.kind == FileKind::Npy));
     }
     let checkpoints = options.checkpoints.schedule()?;
     let run = Run {
@@ -75,11 +82,15 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         outputs,
         framing: options.outputs.framing(),
         fps: options.outputs.fps,
+        stacks,
         series: options.series,
-        every: options.every,
+        columns: options.measures.columns,
+        flips: options.measures.flip,
+        every: options.measures.every,
         checkpoints,
     };
-    let setup = options.board.into_setup()?;
+    let Options { noise, update_probability, .. } = options;
+    let setup = Setup { noise, update_probability, ..options.board.into_setup()? };
 
     interrupt::catch(quit_unless_there_is_a_board);
     let terminal = Terminal::new();

@@ -9,7 +9,7 @@ use crate::studies::sweep::Shard;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use teem_core::error::{Error, Result};
+use teem_core::error::Result;
 use teem_core::numbers::{counted, grouped, parse_count};
 use teem_formats::Symmetry;
 
@@ -60,13 +60,9 @@ fn parse_soups(text: &str) -> Result<u64> {
 
 impl Options {
     fn search(&self, soups: u64) -> Result<Search> {
-        let rule = self.folders.rule(&self.rule)?;
-        if rule.grid.is_some_and(|grid| !grid.is_plane()) {
-            return Err(Error::invalid(format!("a search runs on the plane: drop the suffix of {rule}")));
-        }
         let shard = self.shard.unwrap_or(Shard::WHOLE);
         Ok(Search {
-            rule: rule.rule,
+            rule: Search::rule_of(self.folders.rule(&self.rule)?)?,
             symmetry: self.symmetry,
             root: self.root.clone(),
             first: self.first,

@@ -1,33 +1,39 @@
 //! `teem sweep`
 
 use super::board::ResourceOptions;
+use super::measures::MeasureOptions;
 use super::reading::RuleFolders;
 use super::report::Report;
 use super::{complain, complain_of, interrupt};
 use crate::engine::choice::Resources;
-use crate::simulation::Setup;
-use crate::studies::sweep::{Densities, Seeds, Shard, Sweep, SweepJob, SweepObserver};
+use crate::studies::gauge::Measuring;
+use crate::studies::sweep::{
+    Axis, Densities, Probabilities, Quantity, Seeds, Shard, SweepFiles, SweepJob, SweepObserver, SweepSetup, Wanted,
+    parse_generation, rules_as_typed, rules_listed_in,
+};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 use teem_core::board::{Edges, Size};
 use teem_core::error::{Error, Result};
-use teem_core::numbers::{grouped, parse_count};
-use teem_core::platform::files::{check_writable, is_same_file, write_standard_output};
+use teem_core::numbers::grouped;
+use teem_core::platform::files::write_standard_output;
 use teem_pictures::Palette;
-use teem_pictures::plot::PlotKind;
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   teem sweep --density 0.05:0.95:0.05 --seeds 1-100 --size 256 -g 5000 -o ash.csv --plot ash.png
-  teem sweep --rule B3/S23 B36/S23 B3/S12345 --size 128 -g 500 --atlas rules.png";
+  teem sweep --rule B3/S23 B36/S23 B3/S12345 --size 128 -g 500 --atlas rules.png
+  teem sweep --size 16 32 64 --seeds 1-500 -g 1e5 --until-stable --plot lifespans.png --plot-y lifespan";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// The rules, or .rule files; a suffix such as :T100,80 sets size and edges
-    #[arg(long, value_name = "R", num_args = 1.., default_value = "B3/S23")]
+    /// Rules, .rule files or ranges such as B3/S23..B38/S238; a suffix such as :T100,80 sets size and edges [default: B3/S23]
+    #[arg(long, value_name = "R", num_args = 1..)]
     rule: Vec<String>,
+    /// A file with a rule or a range on each line
+    #[arg(long, value_name = "FILE")]
+    rules_from: Option<PathBuf>,
     #[command(flatten)]
     folders: RuleFolders,
     /// The soups' densities, as 0.3,37.5% or FROM:TO:STEP with both ends
@@ -36,14 +42,20 @@ pub(super) struct Options {
     /// The soups' seeds, as 7,12 or FIRST-LAST with both ends
     #[arg(long, alias = "seed", value_name = "LIST", num_args = 1.., default_value = "1", allow_negative_numbers = true)]
     seeds: Vec<Seeds>,
-    /// Each board's width and height [default: 4096]
-    #[arg(long, value_name = "W[xH]", allow_negative_numbers = true)]
-    size: Option<Size>,
+    /// The boards' widths and heights [default: 4096]
+    #[arg(long, value_name = "W[xH]", num_args = 1.., value_delimiter = ',', allow_negative_numbers = true)]
+    size: Vec<Size>,
     /// What lies beyond each board [default: the rule's suffix, else wrap]
     #[arg(long, ignore_case = true)]
     edges: Option<Edges>,
+    /// The probabilities that a cell is flipped in a generation, written like densities
+    #[arg(long, value_name = "LIST", num_args = 1.., allow_negative_numbers = true)]
+    noise: Vec<Probabilities>,
+    /// The probabilities that a cell follows the rule in a generation [default: 1]
+    #[arg(long, value_name = "LIST", num_args = 1.., allow_negative_numbers = true)]
+    update_probability: Vec<Probabilities>,
     /// How many generations to advance each soup, as 1000, 1e6 or 2^40
-    #[arg(short, long, value_name = "N", value_parser = parse_generations, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", value_parser = parse_generation, allow_negative_numbers = true)]
     generations: u64,
     /// Stop each run where it dies out, stops changing, repeats or settles; N is then the limit
     #[arg(long)]
@@ -54,9 +66,32 @@ pub(super) struct Options {
     /// The CSV file; runs that it already has are not made again [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Plot final against starting density, to a .png or .svg file
+    /// Plot the mean of the seeds, to a .png or .svg file
     #[arg(long, value_name = "FILE")]
     plot: Option<PathBuf>,
+    /// The axis that the plot goes along [default: the first with several values]
+    #[arg(long, value_name = "AXIS", ignore_case = true, requires = "plot")]
+    plot_x: Option<Axis>,
+    /// What the plot shows of each run's end
+    #[arg(long, value_name = "COLUMN", default_value = "density", ignore_case = true, requires = "plot")]
+    plot_y: Quantity,
+    /// Total the objects on the final boards over the seeds, to a .csv file
+    #[arg(long, value_name = "FILE")]
+    census: Option<PathBuf>,
+    /// Average the population through time over the seeds, to a .csv file or a .png or .svg plot; can be repeated
+    #[arg(long, value_name = "FILE")]
+    series: Vec<PathBuf>,
+    #[command(flatten)]
+    measures: MeasureOptions,
+    /// Keep every run's boards in a .npy file
+    #[arg(long, value_name = "FILE")]
+    boards: Option<PathBuf>,
+    /// The generations of those boards, with spaces between them [default: the last]
+    #[arg(long, value_name = "G", num_args = 1.., value_parser = parse_kept_generation, allow_negative_numbers = true, requires = "boards")]
+    at: Vec<u64>,
+    /// Under a B0 rule, keep the cells as they are, and not their differences from the background
+    #[arg(long, requires = "boards")]
+    true_states: bool,
     /// Draw a labelled contact sheet of the final boards, to a .png file
     #[arg(long, value_name = "FILE")]
     atlas: Option<PathBuf>,
@@ -70,71 +105,89 @@ pub(super) struct Options {
     resources: ResourceOptions,
 }
 
-fn parse_generations(text: &str) -> Result<u64> {
-    let generations = u64::try_from(parse_count(text)?).ok().filter(|&generations| generations <= 1 << 62);
-    generations.ok_or_else(|| Error::invalid("a sweep goes to generation 2^62 at most"))
+/// `0,100` would otherwise be read as a hundred.
+fn parse_kept_generation(text: &str) -> Result<u64> {
+    if text.contains(',') {
+        Err(Error::invalid("put spaces between generations, and no commas"))
+    } else {
+        parse_generation(text)
+    }
 }
 
 impl Options {
-    fn sweep(&self) -> Result<Sweep> {
-        let on_its_board = |text: &String| {
-            let rule = Some(self.folders.rule(text)?);
-            let setup = Setup { rule, size: self.size, edges: self.edges, ..Setup::default() };
-            setup.snapshot().map(|start| (start.facts.rule, start.facts.grid))
-        };
-        let rules = self.rule.iter().map(on_its_board).collect::<Result<Vec<_>>>()?;
-        let densities = self.density.iter().flat_map(|list| &list.0).copied().collect();
-        let seeds = self.seeds.iter().flat_map(|list| &list.0).copied().collect();
-        let mut sweep = Sweep::new(rules, densities, seeds, self.generations)?;
-        sweep.until_stable = self.until_stable;
-        sweep.shard = self.shard.unwrap_or(Shard::WHOLE);
-        Ok(sweep)
+    fn setup(&self) -> Result<SweepSetup> {
+        let shelf = &self.folders.shelf();
+        let mut rules = Vec::new();
+        for text in &self.rule {
+            rules.extend(rules_as_typed(shelf, text).map_err(|error| error.in_context("--rule"))?);
+        }
+        if let Some(path) = &self.rules_from {
+            rules.extend(rules_listed_in(shelf, path)?);
+        }
+        let joined = |lists: &[Probabilities]| lists.iter().flat_map(|list| &list.0).copied().collect();
+        Ok(SweepSetup {
+            rules,
+            sizes: self.size.clone(),
+            edges: self.edges,
+            noises: joined(&self.noise),
+            update_probabilities: joined(&self.update_probability),
+            densities: self.density.iter().flat_map(|list| &list.0).copied().collect(),
+            seeds: self.seeds.clone(),
+            generations: self.generations,
+            until_stable: self.until_stable,
+            shard: self.shard,
+        })
     }
 
-    fn table(&self) -> Option<&Path> {
-        self.output.as_deref().filter(|path| *path != "-")
+    fn wanted(&self) -> Wanted {
+        let MeasureOptions { every, columns, flip } = self.measures.clone();
+        let measuring = Measuring { interval: every.unwrap_or_default(), columns, flips: flip };
+        let last = (self.boards.is_some() && self.at.is_empty()).then_some(self.generations);
+        Wanted {
+            census: self.census.is_some(),
+            series: (!self.series.is_empty()).then_some(measuring),
+            boards_at: self.at.iter().copied().chain(last).collect(),
+            true_states: self.true_states,
+        }
     }
 
-    /// Fails now, before a long sweep, if a file cannot be written.
-    fn check_outputs(&self) -> Result<()> {
-        let kind = |path: &Option<PathBuf>| path.as_deref().map(PlotKind::of);
-        let mistake = match (kind(&self.output), kind(&self.plot), kind(&self.atlas)) {
-            _ if self.json && self.table().is_none() => {
-                "standard output cannot take both --json and the rows: add -o FILE"
-            }
-            (Some(Some(_)), ..) => "-o takes the rows, as CSV: for a picture, use --plot or --atlas",
-            (_, Some(None), _) => "the name of --plot must end in .png or .svg",
-            (.., Some(None | Some(PlotKind::Svg))) => "the name of --atlas must end in .png",
-            _ if self.plot.iter().zip(&self.atlas).any(|(plot, atlas)| is_same_file(plot, atlas)) => {
-                "--plot and --atlas name the same file"
-            }
-            _ => return self.plot.iter().chain(&self.atlas).try_for_each(|path| check_writable(path)),
-        };
-        Err(Error::invalid(mistake))
+    fn files(&self) -> SweepFiles {
+        SweepFiles {
+            table: self.output.clone().filter(|path| path.as_path() != "-"),
+            plot: self.plot.clone(),
+            plot_x: self.plot_x,
+            plot_y: self.plot_y,
+            atlas: self.atlas.clone(),
+            palette: self.palette,
+            census: self.census.clone(),
+            series: self.series.clone(),
+            boards: self.boards.clone(),
+        }
     }
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
-    options.check_outputs()?;
-    let sweep = &options.sweep()?;
-    let job = SweepJob {
-        sweep,
-        table: options.table(),
-        plot: options.plot.as_deref().and_then(|path| Some((path, PlotKind::of(path)?))),
-        atlas: options.atlas.as_deref().map(|path| (path, options.palette)),
-    };
+    let files = &options.files();
+    if options.json && files.table.is_none() {
+        return Err(Error::invalid("standard output cannot take both --json and the rows: add -o FILE"));
+    } else if options.measures.every.is_some() && options.series.is_empty() {
+        return Err(Error::invalid("--every spaces out a series, and there is none: add --series FILE"));
+    }
+    let sweep = &options.setup()?.plan()?;
     interrupt::catch(|| ());
     let terminal = Terminal::new();
-    let swept = job.make(&Resources::from(options.resources.clone()), &terminal);
-    terminal.bar.finish_and_clear();
-    let swept = swept?;
-    if options.table().is_none() {
-        write_standard_output(|out| swept.table.write(out))?;
+    let swept = SweepJob { sweep, wanted: options.wanted(), files }
+        .make(&Resources::from(options.resources.clone()), &terminal);
+    terminal.0.finish_and_clear();
+    let mut swept = swept?;
+    swept.failures.iter().for_each(complain_of);
+    if files.table.is_none() {
+        write_standard_output(|out| swept.table.columns().write_csv(out))?;
     }
     let means = swept.means?;
 
     let rows = swept.table.rows();
-    if options.table().is_some() {
+    if files.table.is_some() {
         let mut report = Report::default();
         let finished = rows - swept.resumed;
         for (key, count) in
@@ -151,24 +204,19 @@ pub(super) fn run(options: &Options) -> Result<ExitCode> {
             .print(options.json)?;
     }
     if interrupt::has_come() {
-        let way_on = if options.table().is_some() { ": the same command makes the rest" } else { "" };
+        let way_on = if files.table.is_some() { ": the same command makes the rest" } else { "" };
         complain(format!("interrupted with {} of {} runs made{way_on}", grouped(rows), grouped(sweep.runs())));
     }
-    Ok(interrupt::exit_status(terminal.has_failed.into_inner()))
+    Ok(interrupt::exit_status(!swept.failures.is_empty()))
 }
 
-/// Shows a sweep's progress and failures, and stops it on an interrupt.
-struct Terminal {
-    /// It draws only on a terminal.
-    bar: ProgressBar,
-    has_failed: AtomicBool,
-}
+/// Shows a sweep's progress, though only on a terminal, and stops it on an interrupt.
+struct Terminal(ProgressBar);
 
 impl Terminal {
     fn new() -> Self {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} runs  {eta} left");
-        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-        Self { bar, has_failed: AtomicBool::new(false) }
+        Self(ProgressBar::no_length().with_style(style.expect("the template is valid")))
     }
 }
 
@@ -178,12 +226,7 @@ impl SweepObserver for Terminal {
     }
 
     fn progress(&self, made: usize, due: usize) {
-        self.bar.set_length(due as u64);
-        self.bar.set_position(made as u64);
-    }
-
-    fn fail(&self, error: Error) {
-        self.has_failed.store(true, Ordering::Relaxed);
-        self.bar.suspend(|| complain_of(&error));
+        self.0.set_length(due as u64);
+        self.0.set_position(made as u64);
     }
 }

@@ -5,6 +5,7 @@ use crate::gpu::{Adapter, Gpu, unusable_cards};
 use std::sync::{Arc, OnceLock};
 use teem_core::board::Grid;
 use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_core::platform::memory::check_room;
 use teem_core::rule::Rule;
 use teem_engines::bounded::Bounded;
 use teem_engines::cpu::CpuConfig;
@@ -115,6 +116,16 @@ impl Resources {
         }
         log::info!("running on {}", engine.device());
         Ok(Box::new(Bounded::new(engine, grid, rule.planes(), budget)))
+    }
+
+    /// The host reads and writes the whole board in every generation, so neither a card nor sleeping tiles would help.
+    pub fn start_world_for_chance(&self, grid: Grid, rule: &Rule) -> Result<Box<dyn World>> {
+        let copies = 2 * rule.planes() as u64 + 1;
+        check_room(
+            format_args!("leaving a {} board to chance", grid.size),
+            copies * grid.bounds().blocks(6, 0).area() * 8,
+        )?;
+        Self { stays_dense: true, shuns_cards: true, ..self.clone() }.start_world(grid, rule, None)
     }
 
     /// What replays the view of a board on such an engine. A card's board would outrun the CPU.

@@ -15,6 +15,8 @@ pub(crate) struct Framing {
     /// `None` is the whole board, or on an endless one the whole pattern.
     pub region: Option<Rect>,
     pub labels: Labels,
+    /// Whether an array holds the true states under B0, and not the cells that a board keeps.
+    pub true_states: bool,
 }
 
 impl Framing {

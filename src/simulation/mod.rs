@@ -1,5 +1,6 @@
 //! A board on an engine, with its rule and generation: what the viewer, the command line and programs use.
 
+mod arrays;
 #[cfg(test)]
 mod builtin_tests;
 mod edit;
@@ -11,16 +12,18 @@ mod save;
 mod setup;
 mod snapshot;
 
+pub(crate) use arrays::ArrayJob;
 pub(crate) use file_kind::FileKind;
 pub(crate) use framing::Framing;
-pub(crate) use setup::Setup;
+pub(crate) use setup::{Setup, choice};
 pub(crate) use snapshot::{Facts, Snapshot};
 
 use crate::engine::choice::Resources;
 use jump::Repeats;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use std::time::{Duration, Instant};
-use teem_core::board::{Frame, OLDEST, Summary, Tree, View};
+use teem_core::board::{Chance, Frame, OLDEST, Summary, Tree, View};
 use teem_core::error::Result;
 use teem_engines::board::Board;
 use teem_engines::sleep::Awake;
@@ -54,7 +57,11 @@ impl std::fmt::Debug for Simulation {
 impl Simulation {
     /// `generations` is how far the run will go, if that is known.
     pub fn new(start: &Snapshot, resources: &Resources, generations: Option<f64>) -> Result<Self> {
-        let mut world = resources.start_world(start.facts.grid, &start.facts.rule, generations)?;
+        let Facts { grid, rule, chance, .. } = &start.facts;
+        let mut world = match chance {
+            Some(_) => resources.start_world_for_chance(*grid, rule)?,
+            None => resources.start_world(*grid, rule, generations)?,
+        };
         world.load(&start.content)?;
         Ok(Self {
             world,
@@ -103,7 +110,11 @@ impl Simulation {
     /// Works for a moment towards `most` generations, and returns how many are complete, which can be none.
     pub fn advance_some(&mut self, most: &BigUint, aging: Aging) -> Result<BigUint> {
         let start = Instant::now();
-        let done = if aging == Aging::Skip { self.step_or_jump(most) } else { self.step(most, aging) };
+        let done = match (self.facts.chance, aging) {
+            (Some(chance), _) => self.step_by_chance(chance, most),
+            (None, Aging::Skip) => self.step_or_jump(most),
+            (None, Aging::Track) => self.step(most, aging),
+        };
         self.stepping_time += start.elapsed();
         done
     }
@@ -114,10 +125,18 @@ impl Simulation {
         Ok(done)
     }
 
+    fn step_by_chance(&mut self, chance: Chance, most: &BigUint) -> Result<BigUint> {
+        let generation = self.facts.generation.iter_u64_digits().next().unwrap_or(0);
+        let done =
+            self.world.advance_by_chance(&self.facts.rule, chance, generation, most.to_u64().unwrap_or(u64::MAX))?;
+        self.facts.generation += done;
+        Ok(done.into())
+    }
+
     /// See [`World::advance_counting`].
     pub fn advance_counting(&mut self, every: u64, most: u64) -> Result<Vec<u64>> {
-        // An engine would count marks too.
-        if self.facts.rule.marks().is_some() {
+        // An engine would count marks too, and knows nothing of chance.
+        if self.facts.rule.marks().is_some() || self.facts.chance.is_some() {
             return Ok(Vec::new());
         }
         let start = Instant::now();
@@ -201,8 +220,12 @@ impl Simulation {
         if !self.keeps_ages {
             self.ages_begin = self.facts.generation.clone();
         }
-        self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.facts.rule.shows_ages()))?;
+        self.keeps_ages = self.world.keep_ages_within(allowance.filter(|_| self.can_show_ages()))?;
         Ok(self.keeps_ages)
+    }
+
+    pub fn can_show_ages(&self) -> bool {
+        self.facts.rule.shows_ages() && self.facts.chance.is_none()
     }
 
     /// The memory that a second board could have beside this one.
@@ -213,6 +236,10 @@ impl Simulation {
     /// What a second simulation may use beside this one.
     pub fn spare_resources(&self) -> Resources {
         Resources { memory: Some(self.world.spare_bytes()), ..self.resources.clone() }
+    }
+
+    pub fn resources(&self) -> &Resources {
+        &self.resources
     }
 
     pub fn allowed_memory(&self) -> Option<u64> {

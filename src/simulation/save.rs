@@ -30,7 +30,7 @@ impl Simulation {
             FileKind::Checkpoint => {
                 checkpoint::write(out, &self.checkpoint_header(self.generation()), |out| self.write_board(out))
             }
-            FileKind::Npy => self.write_array(out, framing.region),
+            FileKind::Npy => self.write_array(out, framing),
             FileKind::Png => {
                 let facts = self.facts.clone();
                 write_png(out, self.picture(framing)?, &facts.grid_rule(), &facts.generation)
@@ -49,7 +49,13 @@ impl Simulation {
 
     /// For a checkpoint of this board at any generation.
     pub fn checkpoint_header(&self, generation: &BigUint) -> checkpoint::Header {
-        checkpoint::Header::new(&self.facts.grid_rule(), generation, self.facts.seed, &self.facts.notes)
+        checkpoint::Header::new(
+            &self.facts.grid_rule(),
+            generation,
+            self.facts.seed,
+            self.facts.chance,
+            &self.facts.notes,
+        )
     }
 
     /// The cells, as a checkpoint holds them.
@@ -74,11 +80,13 @@ impl Simulation {
         }
     }
 
-    fn write_array(&mut self, out: &mut dyn Write, region: Option<Rect>) -> io::Result<()> {
+    fn write_array(&mut self, out: &mut dyn Write, Framing { region, true_states, .. }: Framing) -> io::Result<()> {
+        self.facts.warn_of_inverted_arrays(true_states);
+        let inverted = true_states && self.facts.is_inverted();
         let mut board = self.unmarked_board();
         let Board { grid, keeps_parity, .. } = board;
         if let Some(rect) = region.or((!grid.is_endless()).then(|| grid.bounds())) {
-            return npy::write(out, rect, |piece| Ok(board.read(piece)?));
+            return npy::write(out, rect, inverted, |piece| Ok(board.read(piece)?));
         }
         let Storage::Tree(tree) = board.storage else { unreachable!("an endless board is a tree") };
         let too_wide = || Fault::new("the pattern spans over 2^32 cells, too many for an array", Remedy::SmallerRegion);
@@ -87,7 +95,7 @@ impl Simulation {
         if rect.area() > MOST_ARRAY_CELLS {
             return Err(io::Error::other(too_wide()));
         }
-        npy::write(out, rect, |piece| Ok(tree.read(piece, board.planes)))
+        npy::write(out, rect, inverted, |piece| Ok(tree.read(piece, board.planes)))
     }
 
     fn write_cells(&mut self, out: &mut dyn Write, format: Format) -> io::Result<()> {

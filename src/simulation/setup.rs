@@ -2,12 +2,20 @@
 
 use super::{Facts, Simulation, Snapshot};
 use crate::engine::choice::Resources;
-use teem_core::board::{Edges, Grid, GridRule, Size, Soup};
-use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_core::board::{Chance, Edges, Grid, GridRule, Size, Soup};
+use teem_core::error::{Error, Remedy, Result, Setting, quoted};
 use teem_core::rule::Rule;
 use teem_formats::{Pattern, Shelf};
 
 const SOUP_SIZE: Size = Size::square(4096);
+
+/// Reads one of the words that an option can be, as the command line does.
+pub(crate) fn choice<T: clap::ValueEnum>(text: &str) -> Result<T> {
+    T::from_str(text.trim(), true).map_err(|_| {
+        let words = T::value_variants().iter().filter_map(T::to_possible_value).map(|word| word.get_name().to_owned());
+        Error::invalid(format!("{} is not one of {}", quoted(text), words.collect::<Vec<_>>().join(", ")))
+    })
+}
 
 /// What the user has chosen. What is set here overrides what a pattern's file says.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +26,8 @@ pub(crate) struct Setup {
     pub rule: Option<GridRule>,
     pub density: Option<f64>,
     pub seed: Option<u64>,
+    pub noise: Option<f64>,
+    pub update_probability: Option<f64>,
     pub resources: Resources,
     /// Where a window looks for the rules that it is later asked for.
     pub shelf: Shelf,
@@ -31,6 +41,24 @@ impl Setup {
 
     /// The board that this describes. With no seed, each call draws a new one.
     pub fn snapshot(&self) -> Result<Snapshot> {
+        let mut board = self.first_board()?;
+        let own = self.pattern.as_ref().and_then(|pattern| pattern.chance);
+        let chance = Chance {
+            noise: self.noise.or(own.map(|own| own.noise)).unwrap_or(0.0),
+            update_probability: self.update_probability.or(own.map(|own| own.update_probability)).unwrap_or(1.0),
+            seed: self.seed.or(own.map(|own| own.seed)).or(board.facts.seed).unwrap_or_else(Soup::random_seed),
+        };
+        board.facts.chance = chance.checked()?;
+        board.facts.check_chance()?;
+        Ok(board)
+    }
+
+    /// Whether a seed means something beside a pattern.
+    pub fn names_chance(&self) -> bool {
+        self.noise.is_some() || self.update_probability.is_some()
+    }
+
+    fn first_board(&self) -> Result<Snapshot> {
         let grid = self.grid()?;
         let rule = self.rule_to_run()?;
         grid.check_suits(&rule)?;
@@ -38,8 +66,9 @@ impl Setup {
             let soup = Soup::new(self.density.unwrap_or(0.5), self.seed.unwrap_or_else(Soup::random_seed))?;
             return Ok(Snapshot::soup(grid, rule, soup));
         };
-        if self.density.is_some() || self.seed.is_some() {
-            let unwanted: &[_] = match self.seed {
+        let soup_seed = self.seed.filter(|_| !self.names_chance());
+        if self.density.is_some() || soup_seed.is_some() {
+            let unwanted: &[_] = match soup_seed {
                 Some(_) => &[Setting::Seed, Setting::Pattern],
                 None => &[Setting::Density, Setting::Pattern],
             };
@@ -53,6 +82,7 @@ impl Setup {
             rule,
             generation: pattern.generation.clone(),
             seed: pattern.seed,
+            chance: None,
             notes: pattern.notes.clone().into(),
         };
         Ok(Snapshot { content: pattern.content(grid, &facts.rule, self.size.is_some())?, facts })

@@ -1,7 +1,9 @@
 //! What a run amounts to.
 
 pub(crate) mod census;
+pub(crate) mod columns;
 mod copies;
+pub(crate) mod gauge;
 pub(crate) mod identity;
 mod outcome;
 pub(crate) mod run;

@@ -53,6 +53,10 @@ impl Outcome {
         }
     }
 
+    pub fn displacement(&self) -> Option<&(BigInt, BigInt)> {
+        if let Self::Spaceship { displacement, .. } = self { Some(displacement) } else { None }
+    }
+
     pub fn since(&self) -> Option<&BigUint> {
         match self {
             Self::Running => None,

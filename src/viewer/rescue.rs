@@ -65,8 +65,10 @@ fn start_again(save: &dyn Fn(PathBuf) -> Result<()>, is_hopeless: bool) -> Resul
     if is_hopeless {
         return Err(gave_up("the graphics driver keeps failing".into()));
     }
+    // In the Python package, the program that is running is Python.
+    let lead: &[_] = if cfg!(feature = "python") { &["-m", "teem"] } else { &[] };
     let failure = std::env::current_exe()
-        .and_then(|teem| become_process(std::process::Command::new(teem).arg(&path).env(RESCUED, &path)));
+        .and_then(|teem| become_process(std::process::Command::new(teem).args(lead).arg(&path).env(RESCUED, &path)));
     failure.map_err(|cause| gave_up(format!("cannot start again ({cause})")))
 }
 

@@ -97,6 +97,8 @@ pub enum Setting {
     Resume,
     Series,
     ImageSize,
+    Noise,
+    UpdateProbability,
 }
 
 impl Error {

@@ -39,10 +39,19 @@ pub fn parse_count_within(text: &str, most_bits: u64) -> Result<BigUint> {
 
 /// A share from 0 to 1: `0.375` or `37.5%`.
 pub fn parse_density(text: &str) -> Result<f64> {
+    parse_share(text, "density")
+}
+
+/// The same, for a chance.
+pub fn parse_probability(text: &str) -> Result<f64> {
+    parse_share(text, "probability")
+}
+
+fn parse_share(text: &str, noun: &str) -> Result<f64> {
     // Moving the decimal point in the text makes both spellings the very same number.
     let decimal = text.trim().strip_suffix('%').map_or(text.trim().into(), |percent| format!("{}e-2", percent.trim()));
-    decimal.parse().ok().filter(|density| (0.0..=1.0).contains(density)).ok_or_else(|| {
-        Error::invalid(format!("{} is not a density: use 0 to 1, or a percentage such as 37.5%", quoted(text)))
+    decimal.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or_else(|| {
+        Error::invalid(format!("{} is not a {noun}: use 0 to 1, or a percentage such as 37.5%", quoted(text)))
     })
 }
 

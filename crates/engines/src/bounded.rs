@@ -9,7 +9,7 @@ use super::{Aging, Engine, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::time::Instant;
-use teem_core::board::{Bitmap, Cells, Content, Frame, Grid, Rect, Soup, View};
+use teem_core::board::{Bitmap, Cells, Chance, Content, Frame, Grid, Rect, Soup, View};
 use teem_core::error::{ErrorKind, Result};
 use teem_core::rule::Rule;
 
@@ -108,6 +108,13 @@ impl World for Bounded {
             let mut populations = vec![0; (generations / every) as usize];
             self.engine.advance_counting(every, &mut populations).map(|()| populations)
         })
+    }
+
+    fn advance_by_chance(&mut self, rule: &Rule, chance: Chance, generation: u64, most: u64) -> Result<u64> {
+        self.is_blank = false;
+        let deadline = Instant::now() + SLICE;
+        let go_on = |done| done < most && (done == 0 || Instant::now() < deadline);
+        crate::chance::advance(&mut *self.engine, self.grid.bounds(), (rule, chance), generation, go_on)
     }
 
     fn keep_ages_within(&mut self, allowance: Option<u64>) -> Result<bool> {

@@ -7,6 +7,7 @@ mod aging;
 pub mod batch;
 pub mod board;
 pub mod bounded;
+mod chance;
 pub mod conformance;
 pub mod cpu;
 pub mod hashlife;

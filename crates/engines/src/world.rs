@@ -5,8 +5,8 @@ use super::sleep::Awake;
 use super::{Aging, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use std::time::Duration;
-use teem_core::board::{Bitmap, Cells, Content, Frame, Rect, Soup, View};
-use teem_core::error::Result;
+use teem_core::board::{Bitmap, Cells, Chance, Content, Frame, Rect, Soup, View};
+use teem_core::error::{Error, Result};
 use teem_core::rule::Rule;
 
 /// About how long [`World::advance_some`] works before it returns.
@@ -54,6 +54,12 @@ pub trait World: Send {
     /// each step that it made. It makes none where that would be no faster than advancing and then counting.
     fn advance_counting(&mut self, _every: u64, _most: u64, _odd: bool) -> Result<Vec<u64>> {
         Ok(Vec::new())
+    }
+
+    /// Works for a moment towards `most` generations from this one on, and returns how many it made. Only a bounded
+    /// board can. It does not keep ages.
+    fn advance_by_chance(&mut self, _rule: &Rule, _chance: Chance, _generation: u64, _most: u64) -> Result<u64> {
+        Err(Error::invalid("noise and asynchronous updating need a bounded board"))
     }
 
     /// Keeps ages if they take no more than `allowance` bytes and fit the memory, and says whether it does.

@@ -99,6 +99,22 @@ impl Pattern {
         Self::open_with(path.as_ref(), Choices::default())
     }
 
+    /// A file, or else the built-in pattern or the apgcode of that name.
+    pub fn named(name: &Path, choices: Choices<'_>) -> Result<Self> {
+        let word = name.to_str().filter(|_| !name.is_file());
+        if let Some(pattern) = word.and_then(Self::builtin) {
+            return Ok(pattern);
+        } else if let Some(code) = word.filter(|word| is_apgcode(word)) {
+            return Self::read(code.as_bytes(), Path::new("the argument"), choices);
+        } else if name.try_exists().is_ok_and(|exists| !exists) {
+            let name = name.display();
+            return Err(Error::pattern(format!(
+                "there is no file or built-in pattern named {name}: check the path, or see `teem patterns`"
+            )));
+        }
+        Self::open_with(name, choices)
+    }
+
     pub fn open_with(path: &Path, choices: Choices<'_>) -> Result<Self> {
         let failed = |cause| Error::file("read", path, cause);
         let file = std::fs::File::open(path).map_err(failed)?;

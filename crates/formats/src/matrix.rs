@@ -69,7 +69,8 @@ pub(super) fn read(lines: &mut Lines<'_>, choices: Choices<'_>) -> Result<Patter
     if reader.depth != 0 {
         return Err(lines.error_here("a bracket is not closed: the text was cut short"));
     }
-    Ok(Pattern { cells: reader.cells.into(), ..Pattern::default() })
+    let declared_size = (reader.width.unwrap_or(0) as u64, reader.y as u64);
+    Ok(Pattern { cells: reader.cells.into(), declared_size, ..Pattern::default() })
 }
 
 impl Reader<'_> {

@@ -6,7 +6,7 @@ use crate::{Choices, Pattern};
 use npyz::{AutoSerialize, DType, NpyFile, Order, TypeChar, WriteOptions, WriterBuilder};
 use num_traits::AsPrimitive;
 use std::io::{self, BufReader, Read, Write};
-use teem_core::board::{Bitmap, Cells, Rect, Run, Size};
+use teem_core::board::{Bitmap, Cells, Rect, Run, Size, append_states};
 use teem_core::error::{Fault, Remedy};
 
 /// With its first byte replaced, as that is not UTF-8.
@@ -98,25 +98,24 @@ fn for_each_number(file: NpyFile<impl Read>, take: Take<'_>) -> io::Result<()> {
     }
 }
 
-/// `read` gives the bit planes of a part of `rect`.
-pub fn write(out: &mut dyn Write, rect: Rect, mut read: impl FnMut(Rect) -> io::Result<Vec<Bitmap>>) -> io::Result<()> {
-    let shape = [rect.height() as u64, rect.width() as u64];
-    let out =
-        WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(&shape).writer(out).write_header_only()?;
-    for piece in rect.intersection(rect).into_iter().flat_map(Rect::bands).flat_map(|band| band.pieces(1 << 27)) {
-        let planes = read(piece)?;
-        for (x, y) in piece.rows().flat_map(|y| piece.columns().step_by(64).map(move |x| (x, y))) {
-            let mut states = [0u8; 64];
-            for (index, plane) in planes.iter().enumerate() {
-                let mut bits = plane.word(x, y);
-                let worth = 1 << index.saturating_sub(1);
-                while bits != 0 {
-                    states[bits.trailing_zeros() as usize] += worth;
-                    bits &= bits - 1;
-                }
-            }
-            out.write_all(&states[..(piece.right - x).min(64) as usize])?;
-        }
+/// What comes before the bytes of an array of states.
+pub fn write_header(out: &mut dyn Write, shape: &[u64]) -> io::Result<()> {
+    WriteOptions::new_header_only().dtype(u8::default_dtype()).shape(shape).writer(out).write_header_only().map(drop)
+}
+
+/// `read` gives the bit planes of a part of `rect`. If they are `inverted`, dead and live cells are swapped.
+pub fn write(
+    out: &mut dyn Write,
+    rect: Rect,
+    inverted: bool,
+    mut read: impl FnMut(Rect) -> io::Result<Vec<Bitmap>>,
+) -> io::Result<()> {
+    write_header(out, &[rect.height() as u64, rect.width() as u64])?;
+    let mut states = Vec::new();
+    for piece in rect.intersection(rect).into_iter().flat_map(Rect::bands).flat_map(|band| band.pieces(1 << 23)) {
+        states.clear();
+        append_states(&read(piece)?, inverted, &mut states);
+        out.write_all(&states)?;
     }
     Ok(())
 }

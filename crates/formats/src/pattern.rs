@@ -3,7 +3,7 @@
 use crate::checkpoint::Checkpoint;
 use num_bigint::{BigInt, BigUint};
 use std::sync::Arc;
-use teem_core::board::{Cells, Edges, Grid, GridRule, Size, Stored, Tree};
+use teem_core::board::{Cells, Chance, Edges, Grid, GridRule, Size, Stored, Tree};
 
 /// Live cells with the rule, position and notes that came with them.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Pattern {
     pub notes: Notes,
     /// The seed of the soup that a checkpoint began as.
     pub seed: Option<u64>,
+    /// The noise or the asynchronous updating that a checkpoint runs with.
+    pub chance: Option<Chance>,
     /// What else the file holds, if it is a checkpoint.
     pub checkpoint: Option<Checkpoint>,
     /// The side of a board on which it has room to work, if that is known.
@@ -41,7 +43,7 @@ pub struct Notes {
 
 impl Pattern {
     /// A whole board, with no rule of its own, as an array or a picture gives it.
-    pub(super) fn of_a_board(cells: Cells, size: Size) -> Self {
+    pub fn of_a_board(cells: Cells, size: Size) -> Self {
         let grid = Grid::new(size, Edges::Wrap);
         let corner = Some((grid.bounds().left.into(), grid.bounds().top.into()));
         Self {

@@ -175,6 +175,10 @@ impl Pattern {
         let (cells, corner) = self.flattened()?;
         let Some(bounds) = cells.bounds() else { return Ok((cells, (0, 0))) };
         if self.rule.grid.is_none_or(|own| own.bounds() != board) {
+            let is_a_whole_board = self.declared_size == (board.width() as u64, board.height() as u64);
+            if is_a_whole_board && board.encloses(bounds.moved(board.left, board.top)) {
+                return Ok((cells, (board.left, board.top)));
+            }
             return Ok((cells, (-bounds.width() / 2 - bounds.left, -bounds.height() / 2 - bounds.top)));
         }
         // On the file's own board, the pattern goes where Golly puts it.

@@ -22,6 +22,8 @@ pub(super) fn read(lines: &mut Lines<'_>, head: &str) -> Result<Pattern> {
     let mut y = -1;
     let mut in_comment = false;
     let mut is_dblife = None;
+    // Blank lines at the end are no part of the picture.
+    let mut declared_size = (0, 0);
     lines.for_each(|line, continues| {
         if !continues {
             in_comment = line.trim_start().starts_with(['!', '#']);
@@ -34,19 +36,23 @@ pub(super) fn read(lines: &mut Lines<'_>, head: &str) -> Result<Pattern> {
             }
         }
         match is_dblife {
-            _ if in_comment => Ok(()),
+            _ if in_comment => return Ok(()),
             // Golly takes the command for an empty row.
-            Some(true) if is_cursor_command(line.trim()) => Ok(()),
+            Some(true) if is_cursor_command(line.trim()) => return Ok(()),
             Some(true) if line.contains(|symbol: char| symbol.is_ascii_digit()) => {
-                read_counted_row(line, &mut x, y, &mut cells)
+                read_counted_row(line, &mut x, y, &mut cells)?;
             }
-            _ => read_row(line, indent.is_some(), &mut x, y, &mut cells),
+            _ => read_row(line, indent.is_some(), &mut x, y, &mut cells)?,
         }
+        if x > 0 {
+            declared_size = (declared_size.0.max(x as u64), y as u64 + 1);
+        }
+        Ok(())
     })?;
     if y < 0 {
         return Err(lines.error("has comments, but no rows of cells"));
     }
-    Ok(Pattern { cells: cells.into_cells().into(), notes, ..Pattern::default() })
+    Ok(Pattern { cells: cells.into_cells().into(), declared_size, notes, ..Pattern::default() })
 }
 
 fn is_cursor_command(line: &str) -> bool {

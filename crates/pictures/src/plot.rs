@@ -25,6 +25,7 @@ pub struct Panel {
     pub curves: Vec<Curve>,
 }
 
+#[derive(Clone)]
 pub struct Curve {
     /// For the legend, unless it is empty.
     pub name: String,
@@ -90,7 +91,9 @@ impl Plot {
             for (panel, area) in self.panels.iter().zip(below.split_evenly((1, self.panels.len()))) {
                 let [x, y] = panel.ranges();
                 if panel.is_logarithmic {
-                    panel.draw(&area, x.log_scale(), y.log_scale(), scale)?;
+                    let [x, y] =
+                        [x, y].map(|range| range.clone().log_scale().with_key_points(logarithmic_ticks(range)));
+                    panel.draw(&area, x, y, scale)?;
                 } else {
                     panel.draw(&area, x, y, scale)?;
                 }
@@ -188,6 +191,21 @@ impl Panel {
     }
 }
 
+/// The roundest numbers of which a range has several.
+fn logarithmic_ticks(range: Range<f64>) -> Vec<f64> {
+    const FEWEST: usize = 4;
+    const MOST: usize = 8;
+    let powers = range.start.log10().floor() as i32..=range.end.log10().ceil() as i32;
+    let within = |factors: &[f64]| {
+        let ticks = powers.clone().flat_map(|power| factors.iter().map(move |factor| factor * 10f64.powi(power)));
+        ticks.filter(|tick| (range.start..=range.end).contains(tick)).collect::<Vec<_>>()
+    };
+    let finest = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
+    let rounder = [&[1.0][..], &[1.0, 3.0], &[1.0, 2.0, 5.0]].map(within);
+    let ticks = rounder.into_iter().find(|ticks| ticks.len() >= FEWEST).unwrap_or_else(|| within(&finest));
+    ticks.iter().copied().step_by(ticks.len().div_ceil(MOST).max(1)).collect()
+}
+
 /// A number on an axis, without the noise in its last digits.
 fn tick(&value: &f64) -> String {
     let rounded: f64 = format!("{value:.8e}").parse().expect("a number was printed");
@@ -195,5 +213,16 @@ fn tick(&value: &f64) -> String {
         ..1e-12 => "0".into(),
         1e-4..1e6 => rounded.to_string(),
         _ => format!("{rounded:e}"),
+    }
+}
+
+#[test]
+fn a_logarithmic_axis_has_several_ticks_however_short_or_long() {
+    assert_eq!(
+        logarithmic_ticks(0.02..0.75).iter().map(tick).collect::<Vec<_>>(),
+        ["0.02", "0.05", "0.1", "0.2", "0.5"]
+    );
+    for range in [1.0..2.0, 33.0..66.0, 0.033..0.075, 1.0..1e4, 1.0..1e90] {
+        assert!((3..=8).contains(&logarithmic_ticks(range.clone()).len()), "{range:?}");
     }
 }

@@ -17,6 +17,7 @@ mod tests;
 pub(super) use identify::Identifier;
 pub(super) use names::name_of;
 
+use super::columns::{Columns, Field as Value};
 use crate::simulation::{Facts, Simulation};
 use apgcode::Encoder;
 use field::Field;
@@ -96,6 +97,17 @@ impl Census {
     /// The still lifes, oscillators and spaceships.
     pub fn objects(&self) -> u64 {
         self.entries.iter().map(|entry| entry.count).sum()
+    }
+
+    /// What is unclassified comes last, with no apgcode.
+    pub fn columns(&self) -> Columns<'_> {
+        let known =
+            self.entries.iter().map(|entry| (entry.apgcode.as_str(), entry.name.unwrap_or_default(), entry.count));
+        let unknown = (self.unclassified_groups > 0).then_some(("", "unclassified", self.unclassified_groups));
+        let row = |(apgcode, name, count): (&str, &str, u64)| {
+            vec![Value::Text(apgcode.into()), Value::Text(name.into()), Value::Whole(count.into())]
+        };
+        Columns::new(["apgcode", "name", "count"], known.chain(unknown).map(row))
     }
 
     /// What is unclassified, in words, if anything is.

@@ -32,6 +32,7 @@ pub(crate) enum Identity {
 
 /// `None` if `go_on` stopped it.
 pub(crate) fn identify(cells: &Snapshot, resources: &Resources, go_on: &dyn Fn() -> bool) -> Result<Option<Identity>> {
+    let cells = &Snapshot { facts: Facts { chance: None, ..cells.facts.clone() }, content: cells.content.clone() };
     let Facts { grid, rule, .. } = &cells.facts;
     let mut identity = Identity::Unknown;
     if !rule.fills_empty_space() {

@@ -1,8 +1,10 @@
 //! Filming a run. A film has the first generation, each later multiple of the interval, and the last.
 
 use super::Watch;
+use super::stack::Stack;
 use super::target::Target;
 use crate::simulation::{FileKind, Framing, Simulation};
+use crate::studies::gauge::Interval;
 use num_bigint::BigUint;
 use teem_core::board::{Grid, Rect};
 use teem_core::error::{Error, Remedy, Result, Setting};
@@ -20,23 +22,25 @@ pub(super) fn check_length(generations: BigUint) -> Result<()> {
     Err(error.with(Remedy::Change(Setting::Interval)))
 }
 
-/// All of a run's films. One that fails is reported at once and dropped, so that it costs neither the run nor the others.
+/// All of a run's films and stacks. One that fails is reported at once and dropped, so that it costs neither the run nor the others.
 pub(super) struct Films<'a> {
     watch: Watch<'a>,
-    every: BigUint,
+    every: Interval,
     recorders: Vec<FilmRecorder>,
+    stacks: Vec<Stack>,
     latest: Option<BigUint>,
 }
 
 impl<'a> Films<'a> {
     pub fn none(watch: Watch<'a>) -> Self {
-        Self { watch, every: 1u8.into(), recorders: Vec::new(), latest: None }
+        Self { watch, every: Interval::default(), recorders: Vec::new(), stacks: Vec::new(), latest: None }
     }
 
     /// Starts those of the `targets` that are films.
     pub fn start(
         targets: &[Target],
-        every: BigUint,
+        stacks: &[Target],
+        every: Interval,
         grid: Grid,
         framing: Framing,
         fps: u8,
@@ -48,16 +52,17 @@ impl<'a> Films<'a> {
                 recorders.push(FilmRecorder::start(target.clone(), kind, grid, framing, fps)?);
             }
         }
-        Ok(Self { watch, every, recorders, latest: None })
+        let stacks = stacks.iter().map(|target| Stack::start(target.clone(), grid, framing)).collect::<Result<_>>()?;
+        Ok(Self { watch, every, recorders, stacks, latest: None })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.recorders.is_empty()
+        self.recorders.is_empty() && self.stacks.is_empty()
     }
 
     /// The generation of the next frame on the way to `end`.
     pub fn next_after(&self, generation: &BigUint, end: &BigUint) -> BigUint {
-        if self.is_empty() { end.clone() } else { ((generation / &self.every + 1u8) * &self.every).min(end.clone()) }
+        if self.is_empty() { end.clone() } else { self.every.next_after(generation).min(end.clone()) }
     }
 
     /// Adds the present generation, unless that has been done.
@@ -66,6 +71,7 @@ impl<'a> Films<'a> {
             self.latest = Some(simulation.generation().clone());
             self.recorders
                 .retain_mut(|recorder| recorder.record(simulation).map_err(|error| self.watch.fail(error)).is_ok());
+            self.stacks.retain_mut(|stack| stack.record(simulation).map_err(|error| self.watch.fail(error)).is_ok());
         }
     }
 
@@ -81,6 +87,7 @@ impl<'a> Films<'a> {
     }
 
     pub fn finish(self) {
+        self.stacks.into_iter().filter_map(|stack| stack.finish().err()).for_each(|error| self.watch.fail(error));
         for FilmRecorder { target, film, .. } in self.recorders {
             target.write(|out| film.finish(out)).unwrap_or_else(|error| self.watch.fail(error));
         }

@@ -6,6 +6,7 @@ mod progress;
 mod series;
 mod series_file;
 mod series_plot;
+mod stack;
 mod start;
 mod target;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub(crate) use target::Target;
 use super::Outcome;
 use super::census::{Census, Sample};
 use super::copies::Copies;
+use super::gauge::{Column, Gauge, Interval, Measuring};
 use crate::simulation::{Facts, FileKind, Framing, Setup, Simulation};
 use checkpoints::Checkpoints;
 use film::Films;
@@ -34,6 +36,7 @@ use teem_core::numbers::grouped;
 use teem_core::platform::files::is_same_file;
 use teem_core::platform::memory::check_room_beside;
 use teem_engines::EngineKind;
+use teem_pictures::plot::PlotKind;
 
 /// The most that a picture spends on ages unless the user allows more. Boards that need more have
 /// many cells to a pixel, where age tells little.
@@ -56,9 +59,14 @@ pub(crate) struct Run {
     pub outputs: Vec<Target>,
     pub framing: Framing,
     pub fps: u8,
+    /// Arrays of the same frames as a film has.
+    pub stacks: Vec<Target>,
     pub series: Vec<PathBuf>,
+    /// What a series has beside the population.
+    pub columns: Vec<Column>,
+    pub flips: Vec<(i64, i64)>,
     /// The generations between the frames of a film or the rows of a series.
-    pub every: Option<BigUint>,
+    pub every: Option<Interval>,
     pub checkpoints: Option<CheckpointSchedule>,
 }
 
@@ -130,18 +138,20 @@ impl Run {
 
         let watch = Watch { observer, first, goal };
         let grid = start.board.facts.grid;
-        let every = self.every.clone().unwrap_or(1u8.into());
-        let mut films = Films::start(&self.outputs, every.clone(), grid, self.framing, self.fps, watch)?;
+        let every = self.every.clone().unwrap_or_default();
+        let mut films = Films::start(&self.outputs, &self.stacks, every.clone(), grid, self.framing, self.fps, watch)?;
         let mut simulation = Simulation::new(&start.board, &resources, (goal - &begun).to_f64())?;
         let shows_ages = |target: &Target| matches!(target.kind, FileKind::Png | FileKind::Film(_));
-        let wants_ages = simulation.rule().shows_ages() && self.outputs.iter().any(shows_ages);
+        let wants_ages = simulation.can_show_ages() && self.outputs.iter().any(shows_ages);
         if wants_ages && !simulation.keep_ages_within(resources.memory.or(Some(AGE_BYTES)))? {
             log::warn!("the picture shows density alone: for ages too, allow 9 bits of memory a cell");
         }
         self.check_room_for_copies(&simulation)?;
         // From here on a stop has something to save.
         watch.go_on(&begun);
-        let mut series = Series::open(&self.series, every, grid, watch)?;
+        let measuring = Measuring { interval: every, columns: self.columns.clone(), flips: self.flips.clone() };
+        let gauge = Gauge::new(measuring, || Ok(start.first_board()), &simulation.spare_resources())?;
+        let mut series = Series::open(&self.series, gauge, grid, watch)?;
         series.begin(&mut simulation, &start.board, &start.record)?;
 
         // A search goes back and forth, and a resumed run has lost its first frames. Their films take a run of their own.
@@ -203,7 +213,7 @@ impl Run {
     }
 
     fn has_film(&self) -> bool {
-        self.outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)))
+        !self.stacks.is_empty() || self.outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)))
     }
 
     /// Refuses names that would overwrite each other, or cannot be written.
@@ -236,6 +246,14 @@ impl Run {
             return Err(Error::invalid(format!("the board is already at generation {first}, past the goal of {goal}"))
                 .with(Remedy::Change(Setting::Goal)));
         }
+        if self.until_stable {
+            facts.check_can_settle()?;
+        }
+        if self.series.iter().all(|path| PlotKind::of(path).is_some())
+            && !(self.columns.is_empty() && self.flips.is_empty())
+        {
+            return Err(Error::invalid("more columns and a twin's distance go into a .csv series, and there is none"));
+        }
         if self.census {
             Sample::check(facts)?;
         }
@@ -247,7 +265,7 @@ impl Run {
             return Err(Error::invalid("an interval spaces out a film or a series, and there is none")
                 .with(Remedy::Drop(&[Setting::Interval])));
         }
-        self.outputs.iter().try_for_each(|target| {
+        self.outputs.iter().chain(&self.stacks).try_for_each(|target| {
             target.kind.check(facts)?;
             self.framing.check(target.kind, facts.grid)
         })

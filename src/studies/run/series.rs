@@ -8,6 +8,7 @@ use super::Watch;
 use super::series_file::{SeriesFile, density, write_row};
 use super::series_plot::SeriesPlot;
 use crate::simulation::{Simulation, Snapshot};
+use crate::studies::gauge::{Gauge, Interval};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::fmt::Display;
@@ -31,7 +32,7 @@ pub(super) fn check_name(path: &Path) -> Result<()> {
 pub(super) struct Series<'a> {
     watch: Watch<'a>,
     grid: Grid,
-    every: BigUint,
+    gauge: Gauge,
     files: Vec<SeriesFile>,
     /// The rows that are not written yet.
     rows: String,
@@ -41,14 +42,14 @@ pub(super) struct Series<'a> {
 
 impl<'a> Series<'a> {
     /// It changes no file. It fails if another run has one of them.
-    pub fn open(paths: &[PathBuf], every: BigUint, grid: Grid, watch: Watch<'a>) -> Result<Self> {
+    pub fn open(paths: &[PathBuf], gauge: Gauge, grid: Grid, watch: Watch<'a>) -> Result<Self> {
         let plot = SeriesPlot(PlotRecord::default());
-        let mut series = Self { watch, grid, every, files: Vec::new(), rows: String::new(), plots: Vec::new(), plot };
+        let mut series = Self { watch, grid, gauge, files: Vec::new(), rows: String::new(), plots: Vec::new(), plot };
         for (index, path) in paths.iter().enumerate() {
             match PlotKind::of(path) {
                 _ if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) => {}
                 Some(kind) => series.plots.push((path.clone(), kind)),
-                None => series.files.push(SeriesFile::open(path.clone(), grid)?),
+                None => series.files.push(SeriesFile::open(path.clone(), grid, series.gauge.measuring.names())?),
             }
         }
         Ok(series)
@@ -64,6 +65,9 @@ impl<'a> Series<'a> {
         let grid = self.grid;
         let generation = &start.facts.generation;
         let population = simulation.population()?;
+        let go_on = &|| watch.go_on(generation);
+        self.gauge.follow(simulation, watch.goal, go_on)?;
+        let readings = self.gauge.read(simulation, go_on)?;
         self.for_each_file(|file| {
             let is_recorded = take_over_recorded_rows(file, &saved.series)?;
             if !is_recorded && generation.bits() > 0 {
@@ -72,32 +76,49 @@ impl<'a> Series<'a> {
             file.cut()?;
             if !is_recorded {
                 let mut row = String::new();
-                write_row(&mut row, generation, &population, grid);
+                write_row(&mut row, (generation, &population), &readings, grid);
                 file.add(&row, generation)?;
             }
             Ok(())
         });
         match &saved.plot {
             Some(plot) => self.plot = SeriesPlot(plot.clone()),
-            None => self.add_point(generation, &population),
+            None => self.plot_earlier_rows(generation, &population),
         }
         // A check of the rows may have failed half way.
         if simulation.generation() == generation { Ok(()) } else { simulation.restore(start) }
+    }
+
+    /// A plot that is new to a resumed run begins with the rows that its file has.
+    fn plot_earlier_rows(&mut self, generation: &BigUint, population: &BigUint) {
+        if let Some(file) = self.files.pop_if(|_| !self.plots.is_empty()) {
+            match file.visit_rows(generation, |generation, population| self.add_point(generation, population)) {
+                Ok(_) => self.files.push(file),
+                Err(cause) => self.watch.fail(file.error(cause)),
+            }
+        }
+        self.add_point(generation, population);
     }
 
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.plots.is_empty()
     }
 
-    /// The next generation that is recorded, if any is.
+    /// The next generation that it needs to see, if there is any series.
     pub fn next_after(&self, generation: &BigUint) -> Option<BigUint> {
-        (!self.is_empty()).then(|| (generation / &self.every + 1u8) * &self.every)
+        (!self.is_empty()).then(|| self.gauge.next_stop(generation, self.watch.goal))
     }
 
     pub fn record_if_due(&mut self, simulation: &mut Simulation) -> Result<()> {
-        if !self.is_empty() && simulation.generation() % &self.every == BigUint::ZERO {
+        if self.is_empty() {
+            return Ok(());
+        }
+        // A row is never left without its readings. A twin is no further behind than the run has just gone.
+        self.gauge.follow(simulation, self.watch.goal, &|| true)?;
+        if self.gauge.measuring.interval.includes(simulation.generation()) {
             let population = simulation.population()?;
-            self.add(simulation.generation(), &population);
+            let readings = self.gauge.read(simulation, &|| true)?;
+            self.add(simulation.generation(), &population, &readings);
             self.write_rows(simulation.generation());
         }
         Ok(())
@@ -105,16 +126,15 @@ impl<'a> Series<'a> {
 
     /// Makes and records many rows in one call to the engine, no further than `stop`, and says whether it could.
     pub fn advance_recording(&mut self, simulation: &mut Simulation, stop: &BigUint) -> Result<bool> {
-        let (Some(now), Some(every)) = (simulation.generation().to_u64(), self.every.to_u64()) else {
-            return Ok(false);
-        };
+        let Interval::Every(every) = &self.gauge.measuring.interval else { return Ok(false) };
+        let (Some(now), Some(every)) = (simulation.generation().to_u64(), every.to_u64()) else { return Ok(false) };
         let rows = (stop.to_u64().unwrap_or(u64::MAX) - now) / every;
-        if self.is_empty() || rows == 0 || !now.is_multiple_of(every) {
+        if self.is_empty() || !self.gauge.measuring.names().is_empty() || rows == 0 || !now.is_multiple_of(every) {
             return Ok(false);
         }
         let populations = simulation.advance_counting(every, rows)?;
         for (row, population) in (1..).zip(&populations) {
-            self.add(&(now + row * every), population);
+            self.add(&(now + row * every), population, &[]);
         }
         if !populations.is_empty() {
             self.write_rows(simulation.generation());
@@ -146,8 +166,10 @@ impl<'a> Series<'a> {
             return Ok(());
         }
         let population = simulation.population()?;
-        let generation = simulation.generation();
-        self.add(generation, &population);
+        let generation = &simulation.generation().clone();
+        let watch = self.watch;
+        let readings = self.gauge.read(simulation, &|| watch.go_on(generation))?;
+        self.add(generation, &population, &readings);
         let row = std::mem::take(&mut self.rows);
         self.for_each_file(|file| {
             file.cut()?;
@@ -159,9 +181,9 @@ impl<'a> Series<'a> {
         Ok(())
     }
 
-    fn add<N: Display + ToPrimitive>(&mut self, generation: &N, population: &N) {
+    fn add<N: Display + ToPrimitive>(&mut self, generation: &N, population: &N, readings: &[Option<u64>]) {
         if !self.files.is_empty() {
-            write_row(&mut self.rows, generation, population, self.grid);
+            write_row(&mut self.rows, (generation, population), readings, self.grid);
         }
         self.add_point(generation, population);
     }

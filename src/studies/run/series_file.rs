@@ -22,13 +22,23 @@ pub(super) fn density(population: &impl ToPrimitive, grid: Grid) -> Option<f64> 
     Some(population.to_f64()? / grid.bounds().area() as f64).filter(|_| !grid.is_endless())
 }
 
-pub(super) fn write_row<N: Display + ToPrimitive>(text: &mut String, generation: &N, population: &N, grid: Grid) {
+pub(super) fn write_row<N: Display + ToPrimitive>(
+    text: &mut String,
+    (generation, population): (&N, &N),
+    readings: &[Option<u64>],
+    grid: Grid,
+) {
     use std::fmt::Write;
-    let written = match density(population, grid) {
-        Some(density) => writeln!(text, "{generation},{population},{density}"),
-        None => writeln!(text, "{generation},{population},"),
+    let mut write = || {
+        write!(text, "{generation},{population},")?;
+        density(population, grid).map_or(Ok(()), |density| write!(text, "{density}"))?;
+        for reading in readings {
+            text.push(',');
+            reading.map_or(Ok(()), |number| write!(text, "{number}"))?;
+        }
+        writeln!(text)
     };
-    written.expect("a string takes any text");
+    write().expect("a string takes any text");
 }
 
 /// The file up to the end of one of its rows, or of its header.
@@ -66,14 +76,20 @@ pub(super) struct SeriesFile {
     pub path: PathBuf,
     file: File,
     grid: Grid,
+    /// The columns after the density.
+    more_columns: Vec<&'static str>,
     /// The part that is this run's. The file is cut there before anything is added.
     pub own: Prefix,
 }
 
 impl SeriesFile {
     /// It is locked, and not changed yet.
-    pub fn open(path: PathBuf, grid: Grid) -> Result<Self> {
-        Ok(Self { file: open_locked(&path, None)?, path, grid, own: Prefix::default() })
+    pub fn open(path: PathBuf, grid: Grid, more_columns: Vec<&'static str>) -> Result<Self> {
+        Ok(Self { file: open_locked(&path, None)?, path, grid, more_columns, own: Prefix::default() })
+    }
+
+    fn header(&self) -> String {
+        [&[HEADER][..], &self.more_columns].concat().join(",")
     }
 
     pub fn error(&self, cause: io::Error) -> Error {
@@ -86,6 +102,11 @@ impl SeriesFile {
 
     /// Reads the rows before generation `end`, as far as they rise and are rows of this board.
     pub fn scan(&self, end: &BigUint) -> io::Result<Scan> {
+        self.visit_rows(end, |_, _| ())
+    }
+
+    /// The same, and tells `visit` the generation and the population of each.
+    pub fn visit_rows(&self, end: &BigUint, mut visit: impl FnMut(&BigUint, &BigUint)) -> io::Result<Scan> {
         let mut input = BufReader::new(&self.file);
         input.rewind()?;
         let mut prefix = Prefix::default();
@@ -98,7 +119,7 @@ impl SeriesFile {
             input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
             let text = String::from_utf8_lossy(&line);
             let text = text.trim_start_matches('\u{feff}').trim();
-            if !line.ends_with(b"\n") || prefix.bytes == 0 && text != HEADER {
+            if !line.ends_with(b"\n") || prefix.bytes == 0 && text != self.header() {
                 // A kill can leave half a row, but never half a header.
                 let is_foreign = prefix.bytes == 0;
                 return Ok(Scan { prefix, next_row: None, foreign_line: is_foreign.then_some(number) });
@@ -108,12 +129,18 @@ impl SeriesFile {
             }
             let mut numbers = text.split(',').map(|number| number.parse::<BigUint>().ok());
             let next_row = numbers.next().flatten().zip(numbers.next().flatten()).filter(|(generation, population)| {
+                let readings: Vec<_> = text.split(',').skip(3).map(|reading| reading.parse().ok()).collect();
                 row.clear();
-                write_row(&mut row, generation, population, self.grid);
-                row.trim_end() == text && prefix.last.as_ref().is_none_or(|last| last < generation)
+                write_row(&mut row, (generation, population), &readings, self.grid);
+                readings.len() == self.more_columns.len()
+                    && row.trim_end() == text
+                    && prefix.last.as_ref().is_none_or(|last| last < generation)
             });
             match next_row {
-                Some((generation, _)) if generation < *end => prefix.extend(&row, line.len(), generation),
+                Some((generation, population)) if generation < *end => {
+                    visit(&generation, &population);
+                    prefix.extend(&row, line.len(), generation);
+                }
                 _ => return Ok(Scan { prefix, foreign_line: next_row.is_none().then_some(number), next_row }),
             }
         }
@@ -134,8 +161,9 @@ impl SeriesFile {
         self.file.set_len(self.own.bytes)?;
         self.file.seek(io::SeekFrom::End(0))?;
         if self.own.bytes == 0 {
-            self.file.write_all(format!("{HEADER}\n").as_bytes())?;
-            self.own.bytes = HEADER.len() as u64 + 1;
+            let header = self.header() + "\n";
+            self.file.write_all(header.as_bytes())?;
+            self.own.bytes = header.len() as u64;
         }
         Ok(())
     }

@@ -48,6 +48,8 @@ impl Start {
         // A soup with no seed is any soup, and so it is the checkpoint's.
         if setup.pattern.is_none() {
             setup.seed = setup.seed.or(saved.seed);
+        } else if setup.names_chance() {
+            setup.seed = setup.seed.or(saved.chance.map(|chance| chance.seed));
         }
         // The run began without marks if its checkpoint has none.
         if saved.rule().marks().is_none() {
@@ -97,6 +99,8 @@ impl Start {
             return Err(format!("its table for {} is another", other.rule));
         } else if let Some((own, other)) = own.seed.zip(other.seed).filter(|(own, other)| own != other) {
             return Err(format!("its seed is {other}, and not {own}"));
+        } else if own.chance != other.chance {
+            return Err(other.chance.map_or("it leaves nothing to chance".into(), |chance| format!("it has {chance}")));
         } else if self.record.origin != later.record.origin {
             return Err("it began with other cells".into());
         } else if other.generation < own.generation {
@@ -104,6 +108,12 @@ impl Start {
         }
         later.copies.insert(self.first.clone(), self.board.content);
         Ok(Self { first: self.first, ..later })
+    }
+
+    /// The board that was asked for.
+    pub fn first_board(&self) -> Snapshot {
+        let content = self.copies.get(&self.first).expect("it is kept until the run begins").clone();
+        Snapshot { facts: Facts { generation: self.first.clone(), ..self.board.facts.clone() }, content }
     }
 
     /// The checkpoint's search, or else one that begins here.
@@ -126,11 +136,12 @@ fn another_runs(path: &Path, difference: &str) -> Error {
         .with(Remedy::Drop(&[Setting::Resume]))
 }
 
-/// The pattern's checkpoint, unless options have changed its rule, its board or its place and so begun another run.
+/// The pattern's checkpoint, unless options have changed its rule, its chance, its board or its place and so begun another run.
 fn continued_checkpoint<'a>(setup: &'a Setup, facts: &Facts) -> Option<&'a Checkpoint> {
     let pattern = setup.pattern.as_ref()?;
     let is_moved = facts.grid.is_endless() && setup.size.is_some();
-    pattern.checkpoint.as_ref().filter(|_| !is_moved && pattern.rule.to_string() == facts.grid_rule().to_string())
+    let is_alike = pattern.rule.to_string() == facts.grid_rule().to_string() && pattern.chance == facts.chance;
+    pattern.checkpoint.as_ref().filter(|_| !is_moved && is_alike)
 }
 
 /// The soup that a run began as, and its grid, which on an endless board has the size of the soup.

@@ -69,7 +69,10 @@ impl Job {
             framing: Framing { size: Some("64".parse().unwrap()), ..Framing::default() },
             fps: 25,
             series,
-            every: Some(self.every.into()),
+            every: Some(Interval::Every(self.every.into())),
+            columns: Vec::new(),
+            flips: Vec::new(),
+            stacks: Vec::new(),
             checkpoints: Some(CheckpointSchedule {
                 path: folder.join("run.teem"),
                 interval: Duration::MAX,

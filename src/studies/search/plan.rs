@@ -3,6 +3,7 @@
 use crate::studies::sweep::Shard;
 use rand::distr::{Alphabetic, SampleString};
 use serde::{Deserialize, Serialize};
+use teem_core::board::GridRule;
 use teem_core::error::{Error, Result, quoted};
 use teem_core::rule::Rule;
 use teem_engines::soups::SoupRunner;
@@ -25,6 +26,13 @@ pub(crate) struct Search {
 }
 
 impl Search {
+    pub fn rule_of(named: GridRule) -> Result<Rule> {
+        if named.grid.is_some_and(|grid| !grid.is_plane()) {
+            return Err(Error::invalid(format!("a search runs on the plane: drop the suffix of {named}")));
+        }
+        Ok(named.rule)
+    }
+
     /// One that runs until it is stopped.
     #[cfg(feature = "viewer")]
     pub fn endless(rule: Rule, symmetry: Symmetry, root: Option<String>) -> Self {

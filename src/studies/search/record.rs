@@ -144,10 +144,10 @@ impl Record {
 
         let total = |counts: &mut dyn Iterator<Item = u64>| counts.map(u128::from).sum::<u128>();
         if !stored.indices.iter().all(|indices| indices.is_valid())
-            || total(&mut stored.indices.iter().map(|indices| indices.count)) != stored.soups.into()
+            || total(&mut stored.indices.iter().map(|indices| indices.count)) != u128::from(stored.soups)
         {
             return Err("its indices do not add up to its soups".into());
-        } else if total(&mut stored.census.iter().map(|find| find.count)) != stored.objects.into() {
+        } else if total(&mut stored.census.iter().map(|find| find.count)) != u128::from(stored.objects) {
             return Err("its census does not add up to its objects".into());
         } else if stored.objects.max(stored.soups) > u64::MAX / 4 || stored.seconds < 0.0 {
             return Err("its totals are beyond any search".into());

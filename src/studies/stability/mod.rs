@@ -21,6 +21,7 @@ pub(crate) fn until_stable(
     limit: u64,
     go_on: &mut dyn FnMut(u64) -> bool,
 ) -> Result<Outcome> {
+    start.facts.check_can_settle()?;
     let goal = &start.facts.generation + limit;
     let search = Search::new(&start.facts, start.facts.generation.clone(), true, &goal);
     SimpleSearch::new(simulation, start, go_on).finish(search, &goal, |_| true)

@@ -1,12 +1,14 @@
 //! Making a sweep's runs: in batches where they can be, and otherwise as ordinary simulations.
 
+use super::atlas::Atlas;
 use super::batches::{Batches, Last};
-use super::figures::Atlas;
+use super::details::Details;
 use super::plan::{Ending, Sweep, Universe};
 use crate::engine::batcher::Batcher;
 use crate::engine::choice::Resources;
-use crate::simulation::{Simulation, Snapshot};
+use crate::simulation::{Facts, Simulation, Snapshot};
 use crate::studies::{Outcome, until_stable};
+use itertools::Itertools;
 use num_traits::ToPrimitive;
 use std::sync::{Arc, Mutex, OnceLock};
 use teem_core::board::Survey;
@@ -32,6 +34,7 @@ pub(crate) struct Runner<'a> {
     pub resources: &'a Resources,
     /// It says which runs need a portrait.
     pub atlas: Option<&'a Atlas>,
+    pub details: Option<&'a Details<'a>>,
     pub go_on: &'a (dyn Fn() -> bool + Sync),
     /// Hears of runs as they finish, in any order and on any thread.
     pub take: &'a (dyn Fn(Vec<Finished>) -> Result<()> + Sync),
@@ -46,9 +49,20 @@ pub(crate) struct Means {
 }
 
 impl Runner<'_> {
-    /// Makes the runs that have these numbers, which rise.
-    pub fn run(&self, numbers: &[usize]) -> Result<Means> {
-        self.run_with(self.choose_batcher(numbers)?.as_ref(), numbers)
+    /// Makes the runs that have these numbers, which rise. The first that it is given decide on the engine.
+    pub fn run(&self, parts: impl Iterator<Item = Result<Vec<usize>>>) -> Result<Means> {
+        let mut batcher = None;
+        let mut means = Means::default();
+        for numbers in parts.filter_ok(|numbers| !numbers.is_empty()).take_while(|_| (self.go_on)()) {
+            let numbers = &numbers?;
+            let batcher = match &batcher {
+                Some(chosen) => chosen,
+                None => batcher.insert(self.choose_batcher(numbers)?),
+            };
+            let more = self.run_with(batcher.as_ref(), numbers)?;
+            means = Means { engine: means.engine.or(more.engine), batched: means.batched + more.batched };
+        }
+        Ok(means)
     }
 
     pub fn run_with(&self, batcher: Option<&Batcher>, numbers: &[usize]) -> Result<Means> {
@@ -73,6 +87,10 @@ impl Runner<'_> {
     fn choose_batcher(&self, numbers: &[usize]) -> Result<Option<Batcher>> {
         // A card compiles its shaders anew for each rule, in the time that a processor takes for about this.
         const FEWEST_UPDATES_A_RULE: f64 = 2e10;
+        // A batch knows nothing of chance, and shows only its last boards.
+        if self.details.is_some() || self.sweep.names_chance {
+            return Ok(None);
+        }
         let cpu = Batcher::Cpu(CpuConfig::new(self.resources.threads));
         let groups = self.by_universe(numbers);
         let cells = self.areas(numbers).fold(0, u64::saturating_add);
@@ -143,7 +161,7 @@ impl Runner<'_> {
         let generation = outcome.since().and_then(ToPrimitive::to_u64).unwrap_or(self.sweep.generations);
         let atlas = self.atlas.filter(|atlas| atlas.shows(number));
         let portrait = atlas.map(|atlas| atlas.portrait_of_planes(universe, &planes)).transpose()?;
-        Ok(Finished { number, ending: Ending::new(generation, survey.into(), &outcome), portrait })
+        Ok(Finished { number, ending: Ending::new(generation, survey.into(), &outcome)?, portrait })
     }
 
     /// A card takes one board at a time. A processor takes one a core, as far as its memory goes.
@@ -154,7 +172,7 @@ impl Runner<'_> {
         const MOST_CELLS_AT_ONCE: u64 = 1 << 30;
         let Some(largest) = self.areas(numbers).max().filter(|_| (self.go_on)()) else { return Ok(None) };
         let generations = numbers.len() as f64 * self.sweep.generations as f64;
-        let cells = if largest >= FEWEST_CELLS_FOR_A_CARD { largest } else { 0 };
+        let cells = if largest >= FEWEST_CELLS_FOR_A_CARD && !self.sweep.names_chance { largest } else { 0 };
         let on_a_card = self.resources.card_for(cells, Some(generations * largest as f64))?.is_some();
         let cpu = CpuConfig::new(self.resources.threads);
         let memory = Budget::of_host(self.resources.memory).left();
@@ -171,10 +189,9 @@ impl Runner<'_> {
         let generations = Some(if on_a_card { generations } else { 0.0 });
         let engine = OnceLock::new();
         self.share_out(numbers, workers, |kept: &mut Option<Simulation>, &number, go_on| {
-            let run = self.sweep.run(number);
-            let Universe { rule, grid, .. } = &self.sweep.universes[run.universe];
-            let start = Snapshot::soup(*grid, rule.clone(), run.soup());
-            let is_alike = |kept: &Simulation| kept.facts().grid == *grid && kept.facts().rule == *rule;
+            let start = self.sweep.start_of(self.sweep.run(number));
+            let kind = |facts: &Facts| (facts.grid_rule(), facts.chance.is_some());
+            let is_alike = |kept: &Simulation| kind(kept.facts()) == kind(&start.facts);
             let simulation = match kept.take().filter(is_alike) {
                 Some(mut simulation) => simulation.restore(&start).map(|()| simulation)?,
                 None => Simulation::new(&start, &resources, generations)?,
@@ -197,17 +214,27 @@ impl Runner<'_> {
         start: &Snapshot,
         go_on: &dyn Fn() -> bool,
     ) -> Result<Option<Finished>> {
+        if let Some(details) = self.details {
+            details.follow(number, simulation, go_on)?;
+        }
         let outcome = if self.sweep.until_stable {
+            if simulation.generation().bits() > 0 {
+                simulation.restore(start)?;
+            }
             until_stable(simulation, start, self.sweep.generations, &mut |_| go_on())?
         } else {
-            simulation.advance_while(&self.sweep.generations.into(), |_| go_on()).map(|()| Outcome::Running)?
+            let rest = self.sweep.generations - simulation.generation();
+            simulation.advance_while(&rest, |_| go_on()).map(|()| Outcome::Running)?
         };
+        if let Some(details) = self.details.filter(|_| go_on()) {
+            details.finish(number, simulation, go_on)?;
+        }
         if !go_on() {
             return Ok(None);
         }
         let generation = simulation.generation().to_u64().expect("no run passes the sweep's generations");
         let portrait = self.atlas.filter(|atlas| atlas.shows(number)).map(|atlas| atlas.portrait(simulation));
-        let ending = Ending::new(generation, simulation.live_board().measures()?, &outcome);
+        let ending = Ending::new(generation, simulation.live_board().measures()?, &outcome)?;
         Ok(Some(Finished { number, ending, portrait: portrait.transpose()? }))
     }
 

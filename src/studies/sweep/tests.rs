@@ -1,8 +1,8 @@
 //! Batched sweeps against ordinary simulations.
 
 use super::batches::{Batches, Last, Lead};
-use super::figures::density_plot;
-use super::plan::Ending;
+use super::plan::Sweep;
+use super::plot::plot;
 use super::table::Table;
 use super::*;
 use crate::engine::batcher::Batcher;
@@ -10,7 +10,7 @@ use crate::engine::batcher::tests::every_batcher;
 use crate::engine::choice::Resources;
 use std::collections::HashSet;
 use std::sync::Mutex;
-use teem_core::board::{Edges, Grid, Size, Soup};
+use teem_core::board::{Edges, Grid, GridRule, Size, Soup};
 use teem_core::rule::{CompiledRule, Rule};
 use teem_engines::EngineKind;
 use teem_engines::cpu::CpuConfig;
@@ -18,20 +18,29 @@ use teem_engines::cpu::CpuConfig;
 /// With how many of the runs were batched.
 fn endings(sweep: &Sweep, batcher: Option<&Batcher>) -> (Vec<Option<Ending>>, usize) {
     let table = Mutex::new(Table::open(sweep, None).unwrap());
-    let take = &|runs: Vec<Finished>| table.lock().unwrap().add(runs.into_iter().map(|run| (run.number, run.ending)));
+    let take = &|runs: Vec<Finished>| {
+        table.lock().unwrap().add(&Vec::from_iter(runs.into_iter().map(|run| (run.number, run.ending))))
+    };
     let resources = &Resources { engine: EngineKind::Cpu, threads: Some(1), ..Resources::default() };
-    let runner = Runner { sweep, resources, atlas: None, go_on: &|| true, take };
+    let runner = Runner { sweep, resources, atlas: None, details: None, go_on: &|| true, take };
     let means = runner.run_with(batcher, &(0..sweep.runs()).collect::<Vec<_>>()).unwrap();
-    (table.into_inner().unwrap().endings().into(), means.batched)
+    (table.into_inner().unwrap().read(0..sweep.runs()).unwrap(), means.batched)
 }
 
 fn settling(rules: &[(&str, u64, u64, Edges)], seeds: u64, limit: u64) -> Sweep {
-    let rules = rules.iter().map(|&(rule, width, height, edges)| {
-        (rule.parse().unwrap(), Grid::new(Size::new(width, height).unwrap(), edges))
+    let rules = rules.iter().map(|&(rule, width, height, edges)| GridRule {
+        rule: rule.parse().unwrap(),
+        grid: Some(Grid::new(Size::new(width, height).unwrap(), edges)),
     });
-    let mut sweep = Sweep::new(rules, vec![0.0, 0.2, 0.5], (0..seeds).collect(), limit).unwrap();
-    sweep.until_stable = true;
-    sweep
+    let setup = SweepSetup {
+        rules: rules.collect(),
+        densities: vec![0.0, 0.2, 0.5],
+        seeds: vec![Seeds::new(0..=seeds - 1)],
+        generations: limit,
+        until_stable: true,
+        ..SweepSetup::default()
+    };
+    setup.plan().unwrap()
 }
 
 #[test]
@@ -102,8 +111,8 @@ fn a_false_lead_is_not_believed() {
 
 #[test]
 fn the_plot_has_the_mean_and_standard_deviation_of_the_seeds() {
-    let sweep =
-        Sweep::new([(Rule::LIFE, Grid::new(Size::square(10), Edges::Wrap))], vec![0.5], vec![1, 2, 3, 4], 0).unwrap();
+    let setup = SweepSetup { sizes: vec![Size::square(10)], seeds: vec![Seeds::new(1..=4)], ..SweepSetup::default() };
+    let sweep = &setup.plan().unwrap();
     let ending = |population: u8| Ending {
         generation: 0,
         population: population.into(),
@@ -111,7 +120,8 @@ fn the_plot_has_the_mean_and_standard_deviation_of_the_seeds() {
         kind: "running",
         period: None,
     };
-    let point = density_plot(&sweep, &[Some(ending(10)), None, Some(ending(20)), Some(ending(30))]).panels[0].curves[0]
-        .points[0];
+    let mut table = Table::open(sweep, None).unwrap();
+    table.add(&[(0, ending(10)), (2, ending(20)), (3, ending(30))]).unwrap();
+    let point = plot(sweep, &mut table, None, Quantity::Density).unwrap().panels[0].curves[0].points[0];
     assert!(point.x == 0.5 && (point.y - 0.2).abs() < 1e-12 && (point.error.unwrap() - 0.1).abs() < 1e-12);
 }

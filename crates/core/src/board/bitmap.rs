@@ -53,6 +53,20 @@ impl Bitmap {
         &mut self.words[(y - self.rect.top) as usize * self.stride..][..self.stride]
     }
 
+    /// All the rows. The caller leaves the bits outside the rectangle zero, or [clears](Self::clear_beyond_its_rect) them.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub fn clear_beyond_its_rect(&mut self) {
+        let within = |x: i64| bit_range(self.rect.left - x, self.rect.right - x);
+        let [first, last] = [self.origin(), (self.rect.right - 1) & !63].map(within);
+        for row in self.words.chunks_exact_mut(self.stride) {
+            row[0] &= first;
+            row[self.stride - 1] &= last;
+        }
+    }
+
     /// The 64 cells from column `x` on, dead outside the rectangle.
     pub fn word(&self, x: i64, y: i64) -> u64 {
         if self.rect.rows().contains(&y) { word_at(self.row(y), x - self.origin()) } else { 0 }

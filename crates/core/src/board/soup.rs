@@ -1,7 +1,7 @@
 //! Random boards that are the same everywhere.
 
 use super::Bitmap;
-use super::threefry::threefry;
+use super::threefry::threefry_halves;
 use crate::error::{Error, Result};
 
 /// A random filling of the plane, fixed for good by its density and seed.
@@ -52,31 +52,50 @@ impl Soup {
         }
     }
 
-    /// The `N` words of row `y` from column `x` on, a multiple of 64. Mirrored by `shaders/soup.wgsl`.
+    /// The `N` words of row `y` from column `x` on, a multiple of 64.
+    #[inline(always)]
+    pub fn words<const N: usize>(self, x: i64, y: i64) -> [u64; N] {
+        let mut columns = [(x >> 6) as u32; N];
+        for (index, column) in columns.iter_mut().enumerate() {
+            *column = column.wrapping_add(index as u32);
+        }
+        self.words_at(columns, [y as u32; N])
+    }
+
+    /// Any `N` words, by the low bits of their rows and of their columns of words. Mirrored by `shaders/soup.wgsl`.
     ///
     /// Round r draws bit 31 - r of all the cells' numbers at once. The comparison ends when every
     /// cell is decided, which takes one round at density 0.5 and about ten at most others.
     #[inline(always)]
-    pub fn words<const N: usize>(self, x: i64, y: i64) -> [u64; N] {
+    pub fn words_at<const N: usize>(self, columns: [u32; N], rows: [u32; N]) -> [u64; N] {
         if self.threshold >> 32 == 1 {
             return [u64::MAX; N];
         }
-        let mut live = [0; N];
-        let mut undecided = [u64::MAX; N];
+        // The two halves of a word are kept apart, which lets a vector hold twice as many.
+        let mut live = [[0; N]; 2];
+        let mut undecided = [[u32::MAX; N]; 2];
         let mut threshold = self.threshold as u32;
         let mut round = 0;
-        while threshold != 0 && undecided != [0; N] {
-            let threshold_bit = if threshold >> 31 == 1 { u64::MAX } else { 0 };
+        let mut any_undecided = u32::MAX;
+        while threshold != 0 && any_undecided != 0 {
+            let threshold_bit = if threshold >> 31 == 1 { u32::MAX } else { 0 };
+            any_undecided = 0;
             for index in 0..N {
-                let column = ((x >> 6) as u32).wrapping_add(index as u32) & 0x3ff_ffff;
-                let drawn = threefry(self.seed, u64::from(column | round << 26) | (y as u64) << 32);
-                live[index] |= undecided[index] & threshold_bit & !drawn;
-                undecided[index] &= !(drawn ^ threshold_bit);
+                let drawn = threefry_halves(self.seed, [columns[index] & 0x3ff_ffff | round << 26, rows[index]]);
+                for half in 0..2 {
+                    live[half][index] |= undecided[half][index] & threshold_bit & !drawn[half];
+                    undecided[half][index] &= !(drawn[half] ^ threshold_bit);
+                    any_undecided |= undecided[half][index];
+                }
             }
             threshold <<= 1;
             round += 1;
         }
-        live
+        let mut words = [0; N];
+        for (index, word) in words.iter_mut().enumerate() {
+            *word = u64::from(live[0][index]) | u64::from(live[1][index]) << 32;
+        }
+        words
     }
 }
 

@@ -5,12 +5,18 @@
 /// Scrambles `counter` under `key`. The low half of each value is Threefry's first word.
 #[inline(always)]
 pub(super) fn threefry(key: u64, counter: u64) -> u64 {
+    let [low, high] = threefry_halves(key, [counter as u32, (counter >> 32) as u32]);
+    u64::from(low) | u64::from(high) << 32
+}
+
+#[inline(always)]
+pub(super) fn threefry_halves(key: u64, counter: [u32; 2]) -> [u32; 2] {
     const ROTATIONS: [[u32; 4]; 2] = [[13, 15, 26, 6], [17, 29, 16, 24]];
     let low = key as u32;
     let high = (key >> 32) as u32;
     let keys = [low, high, low ^ high ^ 0x1BD1_1BDA];
-    let mut a = (counter as u32).wrapping_add(low);
-    let mut b = ((counter >> 32) as u32).wrapping_add(high);
+    let mut a = counter[0].wrapping_add(low);
+    let mut b = counter[1].wrapping_add(high);
     for group in 1..6 {
         for rotation in ROTATIONS[(group - 1) % 2] {
             a = a.wrapping_add(b);
@@ -19,7 +25,7 @@ pub(super) fn threefry(key: u64, counter: u64) -> u64 {
         a = a.wrapping_add(keys[group % 3]);
         b = b.wrapping_add(keys[(group + 1) % 3]).wrapping_add(group as u32);
     }
-    u64::from(a) | u64::from(b) << 32
+    [a, b]
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Writing a file so that a failure leaves the old one whole, and so that two jobs never share one.
 
+use super::memory::SMALL_BYTES;
 use crate::error::{Error, Remedy, Result};
 use atomic_write_file::AtomicWriteFile;
 use std::fs::{File, TryLockError};
@@ -29,6 +30,24 @@ pub fn write_standard_output(write: impl FnOnce(&mut dyn Write) -> io::Result<()
 /// Tells beforehand whether a file can be written, and leaves no trace.
 pub fn check_writable(path: &Path) -> Result<()> {
     open(path).map(drop).map_err(|cause| Error::file("write", path, cause))
+}
+
+/// A file that goes when it is closed. It lies on the disk of the file that it is for, since the usual folder for such
+/// files may be in memory.
+pub fn scratch_beside(path: Option<&Path>) -> io::Result<File> {
+    tempfile::tempfile_in(folder_beside(path))
+}
+
+pub type Spool = tempfile::SpooledTempFile;
+
+/// So many bytes of zeros: in memory if they are few, and otherwise in such a file.
+pub fn spool_beside(path: Option<&Path>, bytes: u64) -> io::Result<Spool> {
+    let mut spool = Spool::new_in(SMALL_BYTES as usize, folder_beside(path));
+    spool.set_len(bytes).map(|()| spool)
+}
+
+fn folder_beside(path: Option<&Path>) -> PathBuf {
+    path.and_then(Path::parent).map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder))
 }
 
 /// Opens a file that grows, for this job alone. Some clusters' file systems have no locks, and go without.

@@ -89,6 +89,16 @@ impl Rule {
         self.0.family().alternates()
     }
 
+    /// Whether empty space is alive at an even or an `odd` generation. A board then keeps the inverse of its cells.
+    pub fn has_live_background(&self, odd: bool) -> bool {
+        let has_b0 = match self.transition() {
+            Transition::Block(block) => block.has_b0(),
+            Transition::Count(count) => count.has_b0(),
+            Transition::States(_) => false,
+        };
+        has_b0 && (odd || !self.alternates())
+    }
+
     /// Whether cells appear in empty space. Under B0 they do not, since a board keeps differences from the background.
     pub fn fills_empty_space(&self) -> bool {
         matches!(self.transition(), Transition::States(tree) if tree.fills_empty_space())

@@ -10,9 +10,9 @@ use crate::Aging;
 use crate::kernels::Kernel;
 use crate::memory::allocate;
 use crate::simd::Simd;
-use rayon::prelude::*;
 use std::sync::Mutex;
 use teem_core::error::Result;
+use teem_core::platform::threads::share;
 
 /// What a round needs beside the tiles.
 pub(super) struct Exchange<W> {
@@ -58,24 +58,21 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
         let simd = tiles.simd;
         let layout = &tiles.layout;
         let borders: Vec<_> = (0..layout.columns).map(|column| Borders::new(layout, column, depth)).collect();
-        (&mut tiles.cells, &mut self.borders).into_par_iter().enumerate().for_each(
-            |(index, (cells, column_borders))| {
-                simd.run(
-                    #[inline(always)]
-                    || {
-                        if self.border_depth < depth {
-                            for (cells, column_borders) in
-                                cells.chunks(8 * layout.words).zip(column_borders.chunks_mut(8))
-                            {
-                                borders[index % layout.columns].export(simd, cells, layout.words, column_borders);
-                            }
+        share(tiles.cells.iter_mut().zip(&mut self.borders).enumerate(), |(index, (cells, column_borders))| {
+            simd.run(
+                #[inline(always)]
+                || {
+                    if self.border_depth < depth {
+                        for (cells, column_borders) in cells.chunks(8 * layout.words).zip(column_borders.chunks_mut(8))
+                        {
+                            borders[index % layout.columns].export(simd, cells, layout.words, column_borders);
                         }
-                        halo::copy_rows::<S>(&self.row_copies, depth, cells, layout.words);
-                        halo::copy_rows::<S>(&self.row_copies, depth, column_borders, 1);
-                    },
-                );
-            },
-        );
+                    }
+                    halo::copy_rows::<S>(&self.row_copies, depth, cells, layout.words);
+                    halo::copy_rows::<S>(&self.row_copies, depth, column_borders, 1);
+                },
+            );
+        });
         self.seams.observe(&tiles.cells, layout.columns);
 
         let aged_columns = if aging == Aging::Track { &mut tiles.ages[..] } else { &mut [] };
@@ -96,10 +93,11 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
                 .push(beside.map(|column| &self.borders[plane * layout.columns + column][tier * layout.rows..]));
             tile.borders_after.push(borders_after);
         }
-        work.into_par_iter().with_max_len(1).enumerate().for_each(|(index, tile)| {
+        share(work.into_iter().enumerate(), |(index, tile)| {
             let column = index / layout.tiers;
             let tier = index % layout.tiers;
-            let scratch = &self.scratches[rayon::current_thread_index().unwrap_or(0)];
+            // With one thread there is no pool, and the caller may be in one of its own.
+            let scratch = &self.scratches[rayon::current_thread_index().unwrap_or(0) % self.scratches.len()];
             let borders = &borders[column];
             let walls = &Walls::new(layout, column, tier);
             let seams = &self.seams;

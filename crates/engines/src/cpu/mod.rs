@@ -33,6 +33,7 @@ use std::sync::{Arc, Mutex};
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, View, bit_range, word_at};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
+use teem_core::platform::threads::Pool;
 use teem_core::rule::{CompiledRule, Rule};
 use tiles::{Tiles, columns_of};
 
@@ -94,9 +95,8 @@ impl CpuConfig {
     }
 }
 
-pub(crate) fn start_threads(threads: usize) -> Result<rayon::ThreadPool> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| Error::memory(format!("cannot start {threads} threads ({cause})")).with(Remedy::FewerThreads))
+pub(crate) fn no_threads(threads: usize, cause: rayon::ThreadPoolBuildError) -> Error {
+    Error::memory(format!("cannot start {threads} threads ({cause})")).with(Remedy::FewerThreads)
 }
 
 pub(crate) struct Needs {
@@ -110,7 +110,7 @@ pub(crate) struct Needs {
 
 struct CpuEngine<S: Simd> {
     config: CpuConfig,
-    pool: rayon::ThreadPool,
+    pool: Pool,
     kernel: Arc<Kernel>,
     odd: bool,
     tiles: Tiles<S>,
@@ -130,7 +130,7 @@ impl<S: Simd> CpuEngine<S> {
         let Needs { layout, threads, board_bytes, .. } = config.needs(grid, &compiled);
         budget.spend_on_board(grid.size, board_bytes)?;
         log::debug!("the CPU engine cuts {} into {layout:?}", grid.size);
-        let pool = start_threads(threads)?;
+        let pool = Pool::new(threads).map_err(|cause| no_threads(threads, cause))?;
         let (tiles, exchange) = pool.install(|| (Tiles::new(simd, layout), Exchange::new(&layout, threads)));
         Ok(Box::new(Self {
             config,

@@ -6,10 +6,10 @@ use super::transpose::{pack, unpack};
 use crate::aging::Ages;
 use crate::memory::allocate;
 use crate::simd::{Simd, lanes, lanes_mut};
-use rayon::prelude::*;
 use std::ops::Range;
 use teem_core::board::{Rect, bit_range};
 use teem_core::error::Result;
+use teem_core::platform::threads::share;
 
 /// Takes consecutive rows of a scan.
 pub(crate) trait RowSink: Send {
@@ -63,7 +63,7 @@ impl<S: Simd> Tiles<S> {
         let columns = &mut self.cells[plane * layout.columns..][..layout.columns];
         let tiles = columns.iter_mut().flat_map(|column| column.chunks_mut(layout.tile_words()));
         let tiles: Vec<_> = tiles.map(|cells| (cells, ages.next())).collect();
-        tiles.into_par_iter().enumerate().for_each(|(index, (cells, mut ages))| {
+        share(tiles.into_iter().enumerate(), |(index, (cells, mut ages))| {
             let owned = layout.column(index / layout.tiers);
             let tier = index % layout.tiers;
             if owned.end <= rect.left || rect.right <= owned.start {
@@ -144,7 +144,7 @@ impl<S: Simd> Tiles<S> {
             sinks.iter_mut().flatten().for_each(K::finish);
             sinks.into_iter().flatten()
         };
-        tasks.into_par_iter().flat_map_iter(run_task).collect()
+        share(tasks, |task| Vec::from_iter(run_task(task))).into_iter().flatten().collect()
     }
 
     /// Fills `line` with the words of a row that `rect` touches. `columns` are those that own its cells.
@@ -220,7 +220,7 @@ impl<S: Simd> Tiles<S> {
     /// Sets the first plane aside as one of the copies.
     pub fn remember(&mut self, copy: usize) {
         let columns = self.layout.columns;
-        (&mut self.past[copy * columns..][..columns], &self.cells).into_par_iter().for_each(|(past, cells)| {
+        share(self.past[copy * columns..][..columns].iter_mut().zip(&self.cells), |(past, cells)| {
             past.copy_from_slice(cells);
         });
     }
@@ -236,7 +236,7 @@ impl<S: Simd> Tiles<S> {
                 || own.count(simd, tile, &[], layout.inner_rows()),
             )
         };
-        (0..layout.columns * layout.tiers).into_par_iter().map(count_tile).sum()
+        share(0..layout.columns * layout.tiers, count_tile).into_iter().sum()
     }
 }
 
@@ -246,7 +246,7 @@ pub(super) fn columns_of<T: bytemuck::Pod + Send>(
     planes: usize,
     row_length: usize,
 ) -> Result<Vec<Vec<T>>> {
-    (0..planes * layout.columns).into_par_iter().map(|_| allocate(layout.tiers * layout.rows * row_length)).collect()
+    share(0..planes * layout.columns, |_| allocate(layout.tiers * layout.rows * row_length)).into_iter().collect()
 }
 
 /// The lanes whose row `offset` is their own and crosses `rect`, with that row's place on the board.

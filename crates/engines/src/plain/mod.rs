@@ -77,7 +77,11 @@ impl PlainEngine {
         budget.spend_on_board(grid.size, 8 * words)?;
         Ok(Box::new(Self {
             config,
-            pool: cpu::start_threads(threads)?.into(),
+            pool: rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .map_err(|cause| cpu::no_threads(threads, cause))?
+                .into(),
             rule: rule.clone(),
             odd: false,
             board: PlainRows::new(grid, planes)?,

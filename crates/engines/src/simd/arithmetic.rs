@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
+use teem_core::board::{gather, spread};
 
 /// One of the numbers in a vector. Its arithmetic wraps.
 pub trait Number:
@@ -25,9 +26,6 @@ macro_rules! numbers {
 numbers!(u8, u16, u32);
 
 const LOW_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-
-/// Bit n of byte n.
-const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 
 /// The methods are plain loops, which an instruction set overrides where compilers do not find its instructions.
 pub trait Arithmetic: Copy {
@@ -87,19 +85,6 @@ fn zip<V: Pod, T: Number>(mut a: V, b: V, operation: impl Fn(T, T) -> T) -> V {
         *a = operation(*a, b);
     }
     a
-}
-
-/// Bit n becomes the low bit of byte n.
-#[inline(always)]
-pub fn spread(bits: u8) -> u64 {
-    let in_place = (u64::from(bits) * LOW_BIT_OF_EACH_BYTE) & DIAGONAL;
-    (in_place + 0x7f * LOW_BIT_OF_EACH_BYTE) >> 7 & LOW_BIT_OF_EACH_BYTE
-}
-
-/// The inverse of [`spread`], whatever the other bits are.
-#[inline(always)]
-pub fn gather(bytes: u64) -> u64 {
-    (bytes & LOW_BIT_OF_EACH_BYTE).wrapping_mul(DIAGONAL.swap_bytes()) >> 56
 }
 
 /// In each byte, how many bits are set in the bytes below it. It has no multiplication, so that it vectorises.

@@ -2,7 +2,8 @@
 
 mod arithmetic;
 
-pub use arithmetic::{Arithmetic, Number, counts_before_each_byte, gather, spread};
+pub use arithmetic::{Arithmetic, Number, counts_before_each_byte};
+pub use teem_core::board::{gather, spread};
 
 use teem_core::rule::gates::{Gates, Sum, add_three};
 

@@ -197,7 +197,7 @@ impl Fleet {
     fn is_worth_a_trial(&mut self, rows: &[u64]) -> bool {
         match rows.iter().map(|row| row.count_ones()).sum() {
             ..=MOST_CELLS_OF_A_TINY_OBJECT => true,
-            ..=MOST_CELLS => !self.sightings.insert(FxBuildHasher.hash_one(rows)),
+            cells if cells <= MOST_CELLS => !self.sightings.insert(FxBuildHasher.hash_one(rows)),
             _ => false,
         }
     }

@@ -3,12 +3,12 @@
 use crc32fast::Hasher;
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
-use rayon::prelude::*;
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, Write};
+use teem_core::platform::threads::{Pool, share};
 
 const SIGNATURE: [u8; 8] = *b"\x89TEEM\r\n\x1a";
-const NEWEST_VERSION: u32 = 2;
+const NEWEST_VERSION: u32 = 3;
 
 /// The most that a block holds, and half of the most that it takes in the file.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -64,7 +64,9 @@ impl Write for BlockWriter<'_> {
             let mut compressed = Vec::new();
             DeflateEncoder::new(block, Compression::fast()).read_to_end(&mut compressed).map(|_| compressed)
         };
-        let blocks: Vec<_> = self.waiting.par_chunks(BLOCK_BYTES).map(compress).collect::<io::Result<_>>()?;
+        let parts = self.waiting.chunks(BLOCK_BYTES);
+        let blocks = Pool::for_tasks(parts.len()).install(|| share(parts, compress));
+        let blocks: Vec<_> = blocks.into_iter().collect::<io::Result<_>>()?;
         self.waiting.clear();
         blocks.iter().try_for_each(|block| self.put_block(block))
     }

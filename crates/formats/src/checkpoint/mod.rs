@@ -21,7 +21,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
-use teem_core::board::{Content, Grid, GridRule};
+use teem_core::board::{Chance, Content, Grid, GridRule};
 use teem_core::error::{Error, Result};
 use teem_core::rule::RuleFile;
 
@@ -55,17 +55,36 @@ pub struct Header {
     comments: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     run: Option<RunRecord>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    chance: Option<Chance>,
     /// The generations of the boards that follow the first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     copies: Vec<String>,
 }
 
 impl Header {
-    pub fn new(rule: &GridRule, generation: &BigUint, seed: Option<u64>, notes: &Notes) -> Self {
+    pub fn new(
+        rule: &GridRule,
+        generation: &BigUint,
+        seed: Option<u64>,
+        chance: Option<Chance>,
+        notes: &Notes,
+    ) -> Self {
         let Notes { name, author, comments } = notes.clone();
         let generation = generation.to_string();
         let table = rule.rule.table().and_then(|table| table.text.clone());
-        Self { rule: rule.to_string(), table, generation, seed, name, author, comments, run: None, copies: Vec::new() }
+        Self {
+            rule: rule.to_string(),
+            table,
+            generation,
+            seed,
+            name,
+            author,
+            comments,
+            run: None,
+            chance,
+            copies: Vec::new(),
+        }
     }
 
     /// Adds a record of the run, and the generations of the copies that are written after the board.
@@ -103,7 +122,9 @@ pub fn write(
     header: &Header,
     write_boards: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut out = BlockWriter::new(out, if header.run.is_some() { 2 } else { 1 })?;
+    // A release that knew nothing of chance would go on without it.
+    let version = if header.chance.is_some() { 3 } else { 1 + u32::from(header.run.is_some()) };
+    let mut out = BlockWriter::new(out, version)?;
     let header = serde_json::to_vec(header)?;
     out.write_all(&u32::try_from(header.len()).map_err(io::Error::other)?.to_le_bytes())?;
     out.write_all(&header)?;
@@ -169,13 +190,15 @@ pub(super) fn read(mut bytes: impl Read, origin: &Path) -> Result<Pattern> {
 pub(super) fn open(file: File, origin: &Path) -> Result<Pattern> {
     let read = || {
         let mut input = BlockReader::new(&file)?;
-        let Header { rule, table, generation, seed, name, author, comments, run, copies } = Header::read(&mut input)?;
+        let Header { rule, table, generation, seed, name, author, comments, run, chance, copies } =
+            Header::read(&mut input)?;
         let mut pattern = Pattern {
             rule: parse_rule(&rule, table)?,
             generation: parse_generation(&generation)?,
             corner: Some(Default::default()),
             notes: Notes { name, author, comments },
             seed,
+            chance: chance.map_or(Ok(None), Chance::checked).map_err(|_| damaged("its noise is impossible"))?,
             ..Pattern::default()
         };
         let count = 1 + copies.len();

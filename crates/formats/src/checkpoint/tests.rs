@@ -7,7 +7,7 @@ fn read_bytes(bytes: &[u8]) -> Result<Pattern> {
 
 /// A file whose checksums are right, whatever its cells.
 fn sealed(rule: &str, cells: &[u32]) -> Vec<u8> {
-    let header = Header::new(&rule.parse().unwrap(), &7u8.into(), None, &Notes::default());
+    let header = Header::new(&rule.parse().unwrap(), &7u8.into(), None, None, &Notes::default());
     let mut file = Vec::new();
     write(&mut file, &header, |out| cells.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))).unwrap();
     file

@@ -29,7 +29,9 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn new(snapshot: Snapshot, title: Option<String>) -> Self {
+    pub fn new(mut snapshot: Snapshot, title: Option<String>) -> Self {
+        // The window has no controls for a checkpoint's noise, so its board goes on by the rule alone.
+        snapshot.facts.chance = None;
         Self { run: Arc::new(Run { title, cells: snapshot.content.pattern_bounds() }), snapshot }
     }
 }

@@ -112,7 +112,8 @@ impl Writer<'_> {
                 grid: save_grid(facts.grid),
             });
         }
-        let header = checkpoint::Header::new(&facts.grid_rule(), &facts.generation, facts.seed, &facts.notes);
+        let header =
+            checkpoint::Header::new(&facts.grid_rule(), &facts.generation, facts.seed, facts.chance, &facts.notes);
         write_file(&checkpoint_in(self.folder, self.origins.len()), |out| {
             checkpoint::write(out, &header, |out| {
                 checkpoint::write_content(out, content, facts.grid, facts.rule.planes())

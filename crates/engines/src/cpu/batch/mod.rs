@@ -5,8 +5,11 @@
 //! one of a few rows, so that a stripe can go through several generations while it is in the
 //! first-level cache, as in a tile's `round`.
 
+mod arrays;
 mod kernel;
 mod rows;
+
+pub use arrays::Arrays;
 
 use crate::batch::{Batch, Job};
 use crate::kernels::{self, Kernel};
@@ -74,8 +77,18 @@ struct Lanes<'a, S: Simd> {
 
 impl<'a, S: Simd> Lanes<'a, S> {
     fn start(simd: S, grid: Grid, compiled: &'a CompiledRule, jobs: &[Job]) -> Result<Box<dyn Batch + 'a>> {
+        let mut batch = Self::new(simd, grid, compiled, jobs)?;
+        simd.run(
+            #[inline(always)]
+            || batch.fill(jobs.iter().map(|job| job.soup)),
+        );
+        Ok(Box::new(batch))
+    }
+
+    /// Its boards are empty.
+    fn new(simd: S, grid: Grid, compiled: &'a CompiledRule, jobs: &[Job]) -> Result<Self> {
         let plane = || allocate(plane_words(grid));
-        let mut batch = Self {
+        Ok(Self {
             simd,
             compiled,
             bounds: grid.bounds(),
@@ -88,12 +101,12 @@ impl<'a, S: Simd> Lanes<'a, S> {
             generation: 0,
             stops: jobs.iter().map(|job| job.generations).collect(),
             boards: vec![Vec::new(); jobs.len()],
-        };
-        simd.run(
-            #[inline(always)]
-            || batch.fill(jobs.iter().map(|job| job.soup)),
-        );
-        Ok(Box::new(batch))
+        })
+    }
+
+    /// A round steps about as many rows of halo as it is deep.
+    fn deepest_round(&self) -> usize {
+        (self.own_rows().len() / 32).clamp(1, HALO)
     }
 
     fn own_rows(&self) -> Range<usize> {
@@ -238,8 +251,7 @@ impl<'a, S: Simd> Lanes<'a, S> {
             }
             self.keep_stopped();
         }
-        // A round steps about as many rows of halo as it is deep.
-        let deepest = (own.len() / 32).clamp(1, HALO);
+        let deepest = self.deepest_round();
         // A traced batch returns sooner, since its caller may find a repeat and stop it.
         let moment = (WORDS_IN_A_MOMENT / self.live.len()).min(if traces.is_some() { 256 } else { usize::MAX });
         for _ in 0..moment.div_ceil(deepest) {
