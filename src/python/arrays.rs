@@ -6,8 +6,9 @@ use crate::simulation::{ArrayJob, Setup, choice};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use teem_core::board::Size;
-use teem_core::error::Error;
+use teem_core::board::{GridRule, Size};
+use teem_core::error::{Error, Result};
+use teem_core::platform::memo::Memo;
 use teem_formats::Shelf;
 
 /// As with NumPy's own functions, the caller must not change the array from another thread meanwhile.
@@ -38,6 +39,14 @@ pub(super) fn size_of_boards(array: &PyBuffer<u8>) -> PyResult<Size> {
     Size::new(width as u64, height as u64).map_err(super::errors::exception)
 }
 
+/// Reading a rule takes longer than stepping a small board. One from a file is read anew, since that may have changed.
+fn rule_named(text: &str) -> Result<GridRule> {
+    static RULES: Memo<String, Option<GridRule>> = Memo::new();
+    let read = || Shelf::default().rule_as_typed(text);
+    let known = RULES.get(text.into(), || read().ok().filter(|named| named.rule.table().is_none()));
+    Option::clone(&known).map_or_else(read, Ok)
+}
+
 /// Fills `after`, and returns how many states the rule has.
 #[pyfunction]
 pub(super) fn step(
@@ -56,7 +65,7 @@ pub(super) fn step(
     let before = bytes_of(&before)?;
     let after = bytes_of_new(&mut after)?;
     call(py, |watch| {
-        let rule = Shelf::default().rule_as_typed(rule).map_err(|error| error.in_context("rule"))?;
+        let rule = rule_named(rule).map_err(|error| error.in_context("rule"))?;
         let edges = edges.map(choice).transpose().map_err(|error| error.in_context("edges"))?;
         let facts =
             Setup { rule: Some(rule), size: Some(size), edges, seed: Some(0), ..Setup::default() }.snapshot()?.facts;

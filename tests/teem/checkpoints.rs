@@ -71,7 +71,7 @@ fn bad_options_and_files_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.text("run --size 99 --seed 1 -g 1000 -o a.teem");
     let good = std::fs::read(sandbox.path("a.teem")).unwrap();
-    sandbox.write("newer.teem", [&good[..8], &[3], &good[9..]].concat());
+    sandbox.write("newer.teem", [&good[..8], &[4], &good[9..]].concat());
     sandbox.write("changed.teem", [&good[..200], &[!good[200]], &good[201..]].concat());
     sandbox.write("cut.teem", &good[..good.len() - 8]);
     for (arguments, status, words) in [
@@ -83,7 +83,7 @@ fn bad_options_and_files_are_refused() {
         ("run -g 1 --checkpoint b.teem --checkpoint-every -1", 2, &["seconds"]),
         ("run -g 1 --checkpoint b.rle", 2, &["b.rle", ".teem"]),
         ("run -g 1e15 --checkpoint nowhere/b.teem", 1, &["nowhere/b.teem", "folder"]),
-        ("info newer.teem", 1, &["newer.teem", "version 3", "newer teem"]),
+        ("info newer.teem", 1, &["newer.teem", "version 4", "newer teem"]),
         ("info changed.teem", 1, &["changed.teem", "damaged", "checksum"]),
         ("run cut.teem -g 1 --checkpoint a.teem", 1, &["cut.teem", "cut short"]),
     ] {

@@ -24,6 +24,18 @@ fn a_large_picture_is_drawn_in_bands() {
 }
 
 #[test]
+fn a_sweeps_memory_does_not_grow_with_its_runs() {
+    let sandbox = Sandbox::new();
+    let [few, many] = ["2e5", "8e5"].map(|seeds| {
+        let (output, peak) = peak_of(&sandbox, &format!("sweep --size 4 -g 1 --seeds 1-{seeds} --threads 1 -o a.csv"));
+        assert!(output.status.success(), "{output:?}");
+        peak
+    });
+    assert!(many < few + 10, "{few} MB, and then {many} MB");
+    assert_eq!(sandbox.read("a.csv").lines().count(), 800_001);
+}
+
+#[test]
 fn cells_are_written_before_pictures() {
     let sandbox = Sandbox::new();
     sandbox.text("run --size 600 -g 0 -o p.png -o keep.rle");
@@ -55,7 +67,7 @@ fn under_a_limit_on_addresses_a_job_fits_or_says_what_it_needs() {
         ("run --size 12k --density 0.001 -g 0 -o a.mc", 0, ""),
         ("run --size 24k --until-stable -g 100", 1, "copies"),
         ("run --size 64 -g 1 --image-size 16384 -o a.gif", 1, "--image-size"),
-        ("sweep --size 8 -g 1 --seeds 1-3e6 -o a.csv", 1, "3,000,000 runs"),
+        ("sweep --size 8 -g 1e7 --series a.csv", 1, "10,000,002 rows"),
     ] {
         let sandbox = Sandbox::new();
         let mut command = Command::new("prlimit");

@@ -1,12 +1,15 @@
 //! Tests of the program as people use it. They are one binary because each binary takes long to link.
 
+mod arrays;
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod cards;
 mod census;
+mod chance;
 mod checkpoints;
 mod collatz;
 mod commands;
+mod ensembles;
 mod families;
 #[cfg(target_os = "linux")]
 mod faults;

@@ -124,7 +124,7 @@ fn another_file_is_refused_and_left_alone() {
         (whole.clone(), format!("{SMALL} --edges dead"), "edges 'wrap'"),
         (whole.clone(), format!("{SMALL} --shard 1/2"), "shard 2/2"),
         (whole.clone(), format!("{SMALL} --until-stable"), "did not go until stable"),
-        (settled, SMALL.replace("-g 60", "-g 61 --until-stable"), "limit '60'"),
+        (settled, SMALL.replace("-g 60", "-g 59 --until-stable"), "limit '60'"),
         (format!("{whole}{}{}\n", &first_row[..first_row.len() - 16], "0".repeat(16)), SMALL.into(), "another result"),
         (format!("{whole}{}1.2E+15\n", &first_row[..first_row.len() - 16]), SMALL.into(), "digest '1.2E+15'"),
         (whole.replace(',', ";"), SMALL.into(), "rule;density"),

@@ -6,8 +6,9 @@ use teem_core::board::{Bitmap, Chance, Rect, Soup};
 use teem_core::error::Result;
 use teem_core::rule::Rule;
 
-/// The words that are drawn at once. Their rounds go on until all are decided, so more would waste some.
-const AT_ONCE: usize = 16;
+/// The words that are drawn at once. Their rounds go on until all are decided, so more would waste some,
+/// but one vector of them alone would leave the processor waiting for each result.
+const AT_ONCE: usize = 32;
 
 /// Advances a whole board from a generation for as long as `go_on` allows, and returns how far that was.
 /// `go_on` hears how many are done.

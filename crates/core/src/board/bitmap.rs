@@ -68,6 +68,7 @@ impl Bitmap {
     }
 
     /// The 64 cells from column `x` on, dead outside the rectangle.
+    #[inline]
     pub fn word(&self, x: i64, y: i64) -> u64 {
         if self.rect.rows().contains(&y) { word_at(self.row(y), x - self.origin()) } else { 0 }
     }

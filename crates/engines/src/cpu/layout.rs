@@ -18,7 +18,7 @@ pub(super) const MOST_WORDS: usize = 32;
 pub(super) const WORD_STEP: usize = 2;
 
 /// Bounds on the shape of tiles.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TileLimits {
     pub words: usize,
     pub rows: usize,
@@ -73,7 +73,7 @@ impl Layout {
     }
 
     /// The time of a generation, in units of one word's update. The weights are fitted to benchmarks.
-    fn cost(&self, threads: usize) -> f64 {
+    pub fn cost(&self, threads: usize) -> f64 {
         let words = self.words as f64;
         let halo = self.halo as f64;
         let generations = halo;

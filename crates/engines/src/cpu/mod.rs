@@ -71,8 +71,12 @@ impl CpuConfig {
 
     /// What an engine would take, without starting one.
     pub(crate) fn needs(self, grid: Grid, compiled: &CompiledRule) -> Needs {
-        let layout = Layout::new(grid, compiled, self.level.lanes(), self.threads, self.limits);
-        let threads = self.threads.min(layout.columns * layout.tiers);
+        let layout_for = |threads| Layout::new(grid, compiled, self.level.lanes(), threads, self.limits);
+        let [alone, shared] = [1, self.threads].map(layout_for);
+        // A small board is stepped before another thread has woken. Other limits are for testing the seams.
+        let is_alone = self.limits == TileLimits::default() && alone.cost(1) <= shared.cost(self.threads);
+        let (layout, threads) =
+            if is_alone { (alone, 1) } else { (shared, self.threads.min(shared.columns * shared.tiers)) };
         Needs {
             layout,
             threads,

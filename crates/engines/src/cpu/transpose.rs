@@ -5,8 +5,13 @@ use crate::simd::Simd;
 
 /// Writes the cells of an interleaved row to `plain`, which is as long.
 #[inline(always)]
-pub(super) fn unpack<S: Simd>(simd: S, interleaved: impl Iterator<Item = S::Word>, plain: &mut [S::Word]) {
+pub(super) fn unpack<S: Simd>(simd: S, mut interleaved: impl Iterator<Item = S::Word>, plain: &mut [S::Word]) {
     let words = plain.len();
+    // One word is in order as it is.
+    if words == 1 {
+        plain[0] = interleaved.next().expect("it is as long");
+        return;
+    }
     let mut block = [simd.splat(0); MOST_WORDS];
     block.iter_mut().zip(interleaved).for_each(|(slot, word)| *slot = word);
     transpose(simd, &mut block);
@@ -36,6 +41,10 @@ pub(super) fn unpack<S: Simd>(simd: S, interleaved: impl Iterator<Item = S::Word
 #[inline(always)]
 pub(super) fn pack<S: Simd>(simd: S, plain: &[S::Word], interleaved: &mut [S::Word]) {
     let words = plain.len();
+    if words == 1 {
+        interleaved[0] = plain[0];
+        return;
+    }
     let mut block = [simd.splat(0); MOST_WORDS];
     for bit in 0..64 {
         let index = bit * words / 64;

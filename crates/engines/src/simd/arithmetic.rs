@@ -62,6 +62,16 @@ pub trait Arithmetic: Copy {
         gather(low) | gather(high) << 8
     }
 
+    /// Each bit of a word as a byte of 0 or 1.
+    #[inline(always)]
+    fn bytes_of_bits(self, bits: u64) -> [u8; 64] {
+        let mut bytes = [[0; 8]; 8];
+        for (eight, bits) in bytes.iter_mut().zip(bits.to_le_bytes()) {
+            *eight = spread(bits).to_le_bytes();
+        }
+        bytemuck::cast(bytes)
+    }
+
     /// For each bit of a word, how many are set up to it and with it. `before` is the word's [`counts_before_each_byte`].
     #[inline(always)]
     fn running_counts(self, bits: u64, before: u64) -> [u8; 64] {
@@ -165,6 +175,11 @@ mod x86 {
         }
 
         #[inline(always)]
+        fn bytes_of_bits(self, bits: u64) -> [u8; 64] {
+            cast(self.0.avx512bw._mm512_maskz_set1_epi8(bits, 1))
+        }
+
+        #[inline(always)]
         fn running_counts(self, bits: u64, before: u64) -> [u8; 64] {
             let wide = self.0.avx512f;
             let bytes = self.0.avx512bw;
@@ -208,6 +223,19 @@ mod x86 {
                 2 => self.0.avx2._mm256_sub_epi16(a, b),
                 _ => self.0.avx2._mm256_sub_epi32(a, b),
             }
+        }
+
+        #[inline(always)]
+        fn bytes_of_bits(self, bits: u64) -> [u8; 64] {
+            let avx2 = self.0.avx2;
+            let word = self.0.avx._mm256_set1_epi64x(bits as i64);
+            let bit_of_cell = self.0.avx._mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let mut halves: [__m256i; 2] = cast(TABLES[0]);
+            for half in &mut halves {
+                let own = avx2._mm256_and_si256(avx2._mm256_shuffle_epi8(word, *half), bit_of_cell);
+                *half = avx2._mm256_min_epu8(own, self.repeat(1u8));
+            }
+            cast(halves)
         }
 
         /// AVX2 compares no unsigned numbers, but it finds their minimum.

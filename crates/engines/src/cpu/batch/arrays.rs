@@ -4,7 +4,7 @@ use super::super::layout::MOST_WORDS;
 use super::super::transpose::{pack, unpack};
 use super::{HALO, Lanes, WORDS_IN_A_MOMENT};
 use crate::simd::{Simd, SimdLevel, lanes, lanes_mut, with_simd};
-use teem_core::board::{Grid, spread};
+use teem_core::board::Grid;
 use teem_core::error::Result;
 use teem_core::rule::CompiledRule;
 
@@ -94,13 +94,10 @@ impl<S: Simd> Lanes<'_, S> {
             unpack(self.simd, row[1..=plain.len()].iter().copied(), plain);
             for (lane, board) in boards.chunks_exact_mut(area).enumerate() {
                 for (cells, word) in board[y * width..][..width].chunks_mut(64).zip(&*plain) {
-                    let mut bytes = [[0; 8]; 8];
-                    for (eight, bits) in bytes.iter_mut().zip((lanes(word)[lane] ^ mask_if(inverted)).to_le_bytes()) {
-                        *eight = spread(bits).to_le_bytes();
-                    }
+                    let bytes = self.simd.bytes_of_bits(lanes(word)[lane] ^ mask_if(inverted));
                     match cells.first_chunk_mut::<64>() {
-                        Some(cells) => cells.copy_from_slice(bytes.as_flattened()),
-                        None => cells.copy_from_slice(&bytes.as_flattened()[..cells.len()]),
+                        Some(cells) => *cells = bytes,
+                        None => cells.copy_from_slice(&bytes[..cells.len()]),
                     }
                 }
             }
@@ -126,4 +123,35 @@ fn bits_of<S: Simd>(simd: S, bytes: &[u8]) -> u64 {
         bits |= simd.at_most::<u8>(simd.repeat(1u8), bytemuck::pod_read_unaligned(vector)) << (index * vector.len());
     }
     bits
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reference::Reference;
+    use crate::{Aging, Engine};
+    use teem_core::board::{Edges, Size, Soup, append_states};
+    use teem_core::rule::Rule;
+
+    #[test]
+    fn every_instruction_set_steps_arrays_as_the_reference_does() {
+        let rule: Rule = "B36/S23".parse().unwrap();
+        for (width, edges) in [(5, Edges::Wrap), (64, Edges::Wrap), (64, Edges::Dead), (150, Edges::Wrap)] {
+            let grid = Grid::new(Size::new(width, 7).unwrap(), edges);
+            let [mut before, mut expected] = [Vec::new(), Vec::new()];
+            for seed in 0..11 {
+                let mut board = Reference::new(grid, &rule);
+                board.fill(Soup::new(0.4, seed).unwrap()).unwrap();
+                append_states(&board.read(grid.bounds()).unwrap(), false, &mut before);
+                board.advance(3, Aging::Skip).unwrap();
+                append_states(&board.read(grid.bounds()).unwrap(), false, &mut expected);
+            }
+            let arrays = Arrays { grid, compiled: &CompiledRule::of(&rule), generations: 3, inverted: [false; 2] };
+            for level in SimdLevel::available() {
+                let mut after = vec![9; before.len()];
+                assert_eq!(arrays.step(level, &before, &mut after, &|| true).unwrap(), 1);
+                assert_eq!(after, expected, "{level:?} on {grid:?}");
+            }
+        }
+    }
 }
