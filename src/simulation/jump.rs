@@ -34,6 +34,8 @@ pub(super) struct Repeats {
     /// The generation of the next look, once one has been granted.
     due: Option<BigUint>,
     time_looking: Duration,
+    /// The last fingerprint had been seen, but too long before to jump by. A sleeping board leaps that far between looks.
+    is_eager: bool,
 }
 
 #[derive(Default)]
@@ -91,7 +93,7 @@ impl Simulation {
             repeats.knowledge = Knowledge::None;
         }
         let gap = FIRST_GAP + repeats.looks;
-        let is_affordable = repeats.time_looking * STEPPING_PER_LOOKING <= self.stepping_time;
+        let is_affordable = repeats.is_eager || repeats.time_looking * STEPPING_PER_LOOKING <= self.stepping_time;
         if jumps && repeats.due.is_none() && is_affordable && *most >= BigUint::from(LEAST_GAIN * gap) {
             repeats.due = Some(&self.facts.generation + gap);
         }
@@ -114,7 +116,9 @@ impl Simulation {
         }
         let fingerprint = self.fingerprint()?;
         let earlier = self.repeats.fingerprints.insert(fingerprint, self.facts.generation.clone());
-        let interval = earlier.and_then(|earlier| (self.generation() - earlier).to_u64());
+        let interval = earlier.map(|earlier| (self.generation() - earlier).to_u64());
+        self.repeats.is_eager = interval == Some(None);
+        let interval = interval.flatten();
         // Where rules alternate, a jump must keep the parity.
         let interval =
             interval.and_then(|interval| interval.checked_next_multiple_of(1 + u64::from(self.rule().alternates())));

@@ -201,7 +201,7 @@ fn logarithmic_ticks(range: Range<f64>) -> Vec<f64> {
         ticks.filter(|tick| (range.start..=range.end).contains(tick)).collect::<Vec<_>>()
     };
     let finest = [1.0, 1.2, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0];
-    let rounder = [&[1.0][..], &[1.0, 3.0], &[1.0, 2.0, 5.0]].map(within);
+    let rounder = [&[1.0][..], &[1.0, 3.0], &[1.0, 2.0, 5.0], &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0]].map(within);
     let ticks = rounder.into_iter().find(|ticks| ticks.len() >= FEWEST).unwrap_or_else(|| within(&finest));
     ticks.iter().copied().step_by(ticks.len().div_ceil(MOST).max(1)).collect()
 }

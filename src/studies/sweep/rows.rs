@@ -62,7 +62,7 @@ impl<'a> LineReader<'a> {
         let line = line.trim().trim_start_matches('\u{feff}');
         let fields = self.split(line);
         let has = |name: &str| fields.iter().any(|field| field == name);
-        if fields.iter().all(String::is_empty) {
+        if line != "\"" && fields.iter().all(String::is_empty) {
             return Ok(Line::Blank);
         } else if fields == self.names {
             return Ok(Line::Header);

@@ -44,11 +44,13 @@ impl Bitmap {
         self.rect.left & !63
     }
 
+    #[inline]
     pub fn row(&self, y: i64) -> &[u64] {
         &self.words[(y - self.rect.top) as usize * self.stride..][..self.stride]
     }
 
     /// The caller leaves the bits outside the rectangle zero.
+    #[inline]
     pub fn row_mut(&mut self, y: i64) -> &mut [u64] {
         &mut self.words[(y - self.rect.top) as usize * self.stride..][..self.stride]
     }

@@ -247,12 +247,17 @@ impl<S: Simd> Engine for CpuEngine<S> {
         let rect = planes[0].rect();
         for plane in 0..self.kernel.rule.planes {
             let cells = planes.get(plane);
-            self.edit(plane, rect, |x, y, line| {
-                for (x, word) in (x..).step_by(64).zip(line) {
-                    *word =
-                        *word & !bit_range(rect.left - x, rect.right - x) | cells.map_or(0, |cells| cells.word(x, y));
-                }
-            });
+            self.edit(
+                plane,
+                rect,
+                #[inline(always)]
+                |x, y, line| {
+                    let (row, origin) = cells.map_or((&[][..], 0), |cells| (cells.row(y), cells.origin()));
+                    for (x, word) in (x..).step_by(64).zip(line) {
+                        *word = *word & !bit_range(rect.left - x, rect.right - x) | word_at(row, x - origin);
+                    }
+                },
+            );
         }
         Ok(())
     }
