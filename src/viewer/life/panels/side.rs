@@ -135,7 +135,7 @@ fn tab_strip(ui: &mut egui::Ui, shown: Tab) -> Option<Intent> {
     let mut intent = None;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
-        ui.spacing_mut().button_padding.x = 3.5;
+        ui.spacing_mut().button_padding.x = 2.75;
         for (tab, action) in TABS {
             if ui
                 .add(Button::selectable(tab == shown, action.label()))
