@@ -71,8 +71,10 @@ def seeds_text(seeds: int | str | Iterable[int]) -> str:
     return ",".join(seed if isinstance(seed, str) else str(count("seeds", seed)) for seed in several("seeds", seeds))
 
 
-def shard_text(shard: tuple[int, int] | None) -> str | None:
-    return None if shard is None else "/".join(str(count("shard", number)) for number in shard)
+def shard_text(shard: tuple[int, int] | str | None) -> str | None:
+    return (
+        shard if shard is None or isinstance(shard, str) else "/".join(str(count("shard", number)) for number in shard)
+    )
 
 
 def resources(engine: str, threads: int | None, adapter: int | str | None, memory: int | str | None) -> dict[str, Any]:

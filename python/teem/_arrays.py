@@ -55,6 +55,8 @@ def step(
     cells = np.asarray(boards)
     if cells.ndim not in (2, 3):
         raise ValueError(f"boards must have the shape (n, height, width) or (height, width), not {cells.shape}")
+    if edges not in (None, "wrap", "dead"):
+        raise ValueError(f"edges must be 'wrap' or 'dead', not {edges!r}: for the plane, make a Simulation")
     before = states_of(cells)
     after = np.empty(before.shape, np.uint8)
     states = _teem.step(before, after, count("generations", generations), words("rule", rule) or "", edges, threads)

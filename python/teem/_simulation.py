@@ -128,6 +128,8 @@ class Simulation:
         total = count("generations", generations)
         if count("every", every) == 0:
             raise ValueError("every must be 1 or more")
+        if not all(self._axes):
+            raise ValueError("frames are all of one size, so they need a bounded board: pass size=")
         starts = range(0, total, count("every", every))
         first = self[:, :]
         frames = np.empty((1 + len(starts), *first.shape), np.uint8)
@@ -225,6 +227,9 @@ class Simulation:
         return twin
 
     __copy__ = copy
+
+    # Python would otherwise iterate with one index, and take the IndexError for the end.
+    __iter__ = None
 
     def save(
         self,

@@ -76,7 +76,8 @@ def test_any_layout_and_kind_of_integer_works():
         ((soups(5, 5), -1), ValueError, "generations"),
         ((soups(5, 5), 1.5), TypeError, "generations"),
         ((soups(5, 5), 1, "B9/S"), ValueError, "rule: "),
-        ((soups(5, 5), 1, "Life", "round"), ValueError, "wrap, dead"),
+        ((soups(5, 5), 1, "Life", "round"), ValueError, "'wrap' or 'dead'"),
+        ((soups(5, 5), 1, "Life:T8,8"), ValueError, "boards are 5x5"),
         ((soups(5, 5), 1, "Life", "infinite"), ValueError, "Simulation"),
     ],
 )

@@ -153,6 +153,7 @@ impl Options {
 
     fn files(&self) -> SweepFiles {
         SweepFiles {
+            input: self.rules_from.clone(),
             table: self.output.clone().filter(|path| path.as_path() != "-"),
             plot: self.plot.clone(),
             plot_x: self.plot_x,

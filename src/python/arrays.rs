@@ -66,6 +66,9 @@ pub(super) fn step(
     let after = bytes_of_new(&mut after)?;
     call(py, |watch| {
         let rule = rule_named(rule).map_err(|error| error.in_context("rule"))?;
+        if rule.grid.is_some_and(|grid| !grid.is_endless() && grid.size != size) {
+            return Err(Error::invalid(format!("the boards are {size} cells, which contradicts the suffix of {rule}")));
+        }
         let edges = edges.map(choice).transpose().map_err(|error| error.in_context("edges"))?;
         let facts =
             Setup { rule: Some(rule), size: Some(size), edges, seed: Some(0), ..Setup::default() }.snapshot()?.facts;

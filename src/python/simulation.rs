@@ -127,7 +127,9 @@ pub(super) struct Board {
 impl Board {
     fn start(start: &Snapshot, setup: &Setup, keeps_ages: bool) -> Result<Self> {
         let mut simulation = Simulation::new(start, &setup.resources, None)?;
-        if keeps_ages && simulation.can_show_ages() && !simulation.keep_ages_within(Some(u64::MAX))? {
+        if keeps_ages && !simulation.can_show_ages() {
+            log::warn!("pictures show no ages under this rule, or with noise or asynchronous updating");
+        } else if keeps_ages && !simulation.keep_ages_within(Some(u64::MAX))? {
             return Err(Error::memory("there is no room for the cells' ages").with(Remedy::SmallerBoard));
         }
         let is_deep =

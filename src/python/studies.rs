@@ -74,6 +74,7 @@ impl SweepOptions {
 
     fn files(&self) -> Result<SweepFiles> {
         Ok(SweepFiles {
+            input: self.rules_from.clone(),
             table: self.output.clone(),
             plot: self.plot.clone(),
             plot_x: parsed("plot_x", &self.plot_x, choice)?,

@@ -87,6 +87,15 @@ impl Measuring {
         self.columns.iter().map(name).chain((!self.flips.is_empty()).then_some("distance")).collect()
     }
 
+    pub fn check_flips(&self, grid: Grid) -> Result<()> {
+        match self.flips.iter().find(|&&(x, y)| !grid.bounds().contains(x, y)) {
+            Some((x, y)) => {
+                Err(Error::invalid(format!("the cell {x},{y} cannot be flipped, since it lies outside the board")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Fails unless so many series of so many generations fit in memory.
     pub fn check_room_for_rows(&self, generations: u64, series: u64) -> Result<()> {
         const BYTES_A_MEASURE: u64 = 200;
@@ -210,12 +219,20 @@ impl Gauge {
             return Ok(gauge);
         }
         let first = first()?;
+        gauge.measuring.check_flips(first.facts.grid)?;
         let replay = |start| Replay { start, resources: resources.clone(), simulation: None };
         if !gauge.measuring.flips.is_empty() {
             gauge.twin = Some(replay(flipped(&first, &gauge.measuring.flips, resources)?));
         }
         gauge.past = (gauge.measuring.hindsight() > 0).then(|| replay(first));
         Ok(gauge)
+    }
+
+    /// What tells its twin from any other of the same run: the generation that it began at, and its flipped cells.
+    pub fn twin_name(&self) -> Option<String> {
+        let cells: BTreeSet<_> = self.measuring.flips.iter().collect();
+        let first = &self.twin.as_ref()?.start.facts.generation;
+        Some(cells.into_iter().fold(first.to_string(), |name, (x, y)| format!("{name} {x},{y}")))
     }
 
     /// The next generation that it needs to see, on the way to `goal`.
@@ -275,9 +292,6 @@ impl Gauge {
 fn flipped(board: &Snapshot, flips: &[(i64, i64)], resources: &Resources) -> Result<Snapshot> {
     let mut twin = Simulation::new(board, resources, Some(0.0))?;
     for (x, y) in flips.iter().copied().collect::<BTreeSet<_>>() {
-        if !board.facts.grid.bounds().contains(x, y) {
-            return Err(Error::invalid(format!("the cell {x},{y} cannot be flipped, since it lies outside the board")));
-        }
         let is_dead = twin.live_board().read(Rect::new(x, y, 1, 1))?[0].is_empty();
         twin.paint(&[(x, y)].into_iter().collect(), (0, 0), is_dead)?;
     }

@@ -38,6 +38,19 @@ fn a_run_goes_on_from_a_checkpoint_with_the_same_cells_and_series() {
 }
 
 #[test]
+fn the_rows_of_another_twin_are_set_aside() {
+    let first = "run --size 32 --seed 1 --checkpoint c.teem --resume";
+    for other in [format!("{first} --flip 3,3"), "run c.teem --flip 0,0".into(), "run alone.teem --flip 0,0".into()] {
+        let sandbox = Sandbox::new();
+        sandbox.text(&format!("{first} --flip 0,0 --to 10 --every 5 --series s.csv -o alone.teem"));
+        let old = sandbox.read("s.csv");
+        sandbox.text(&format!("{other} --to 20 --every 5 --series s.csv"));
+        assert_eq!(sandbox.read("s.csv.1"), old, "{other}");
+        assert!(sandbox.read("s.csv").lines().nth(1).unwrap().starts_with("10,"), "{other}");
+    }
+}
+
+#[test]
 fn a_seed_fixes_the_noise_of_a_pattern() {
     let sandbox = Sandbox::new();
     let [one, again, other] =

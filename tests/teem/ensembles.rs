@@ -33,6 +33,8 @@ fn a_list_of_rules_is_read_however_it_was_saved() {
         sandbox.write("rules.txt", text);
         assert_refused(&mut sandbox.command("sweep -g 5 --rules-from rules.txt"), 1, &["rules.txt", cause]);
     }
+    sandbox.write("rules.csv", "Life");
+    assert_refused(&mut sandbox.command("sweep -g 5 --rules-from rules.csv --census rules.csv"), 2, &["same file"]);
 }
 
 #[test]
@@ -43,7 +45,11 @@ fn a_higher_limit_makes_only_the_runs_that_had_not_ended() {
         let short = sandbox.text(&format!("{sweep} -g 60"));
         let running = short.matches("running").count();
         assert!((1..30).contains(&running));
-        sandbox.write("r.csv", short);
+        // The last row's limit is torn too.
+        sandbox.write(
+            "r.csv",
+            format!("{short}{}", short.lines().find(|row| row.contains("running")).unwrap().trim_end_matches('0')),
+        );
         assert_eq!(sandbox.json(&format!("{sweep} -g 300 -o r.csv"))["finished"], running);
         assert_eq!(sandbox.read("r.csv"), sandbox.text(&format!("{sweep} -g 300")));
     }
@@ -52,7 +58,7 @@ fn a_higher_limit_makes_only_the_runs_that_had_not_ended() {
 #[test]
 fn a_shard_that_is_torn_anywhere_joins_the_others() {
     let sandbox = Sandbox::new();
-    for options in ["--rule Life:K9*,8", "--size 9 --until-stable"] {
+    for options in ["--rule Life:K9*,8", "--size 9 --until-stable", "--size 9 --edges infinite"] {
         let sweep = format!("sweep {options} --seeds 1-4 -g 100 --threads 1");
         let whole = sandbox.text(&sweep);
         let [first, second] = [1, 2].map(|shard| sandbox.text(&format!("{sweep} --shard {shard}/2")));
@@ -108,6 +114,8 @@ fn what_cannot_be_kept_is_refused_before_any_run() {
         ("-o r.csv.gz", 2, "plain CSV"),
         ("-o r.JSON", 2, "plain CSV"),
         ("-o r.npy", 2, "plain CSV"),
+        ("-o r.rle", 2, "plain CSV"),
+        ("-o r.csv --size 9 --series s.csv --every log --flip 9,0", 2, "outside the board"),
         ("--census c.json", 2, ".csv"),
         ("--census c.csv --series c.csv --every log", 2, "same file"),
         ("--census c.csv --rule WireWorld", 2, "no census"),

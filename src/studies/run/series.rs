@@ -49,7 +49,7 @@ impl<'a> Series<'a> {
             match PlotKind::of(path) {
                 _ if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) => {}
                 Some(kind) => series.plots.push((path.clone(), kind)),
-                None => series.files.push(SeriesFile::open(path.clone(), grid, series.gauge.measuring.names())?),
+                None => series.files.push(SeriesFile::open(path.clone(), grid, &series.gauge)?),
             }
         }
         Ok(series)
@@ -235,7 +235,9 @@ fn take_over_unrecorded_rows(
     if file.is_empty()? || scan.prefix.last.is_none() && scan.next_row.is_some() {
         return Ok(());
     }
-    if let Some((generation, population)) = scan.next_row.filter(|(generation, _)| generation <= watch.goal) {
+    // The population cannot show that earlier rows are of the same twin.
+    let can_tell = |(generation, _): &(BigUint, BigUint)| generation <= watch.goal && file.twin.is_none();
+    if let Some((generation, population)) = scan.next_row.filter(can_tell) {
         simulation.advance_while(&(&generation - first), |_| watch.go_on(first))?;
         let belongs = *simulation.generation() == generation && simulation.population()? == population;
         if generation != *first {

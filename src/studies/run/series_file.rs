@@ -1,5 +1,6 @@
 //! A run's population through time, as a CSV file that can be read while it grows. The columns are kept for good.
 
+use crate::studies::gauge::Gauge;
 use crc32fast::Hasher;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -45,13 +46,19 @@ pub(super) fn write_row<N: Display + ToPrimitive>(
 #[derive(Clone, Default)]
 pub(super) struct Prefix {
     bytes: u64,
-    /// Of the rows alone.
+    /// Of the name of any twin, and then of the rows.
     checksum: Hasher,
     /// The generation of the last row.
     pub last: Option<BigUint>,
 }
 
 impl Prefix {
+    fn empty(twin: Option<&str>) -> Self {
+        let mut prefix = Self::default();
+        prefix.checksum.update(twin.unwrap_or_default().as_bytes());
+        prefix
+    }
+
     pub fn record(&self) -> Option<SeriesRecord> {
         Some(SeriesRecord { last: self.last.clone()?, checksum: self.checksum.clone().finalize() })
     }
@@ -78,14 +85,18 @@ pub(super) struct SeriesFile {
     grid: Grid,
     /// The columns after the density.
     more_columns: Vec<&'static str>,
+    /// The name of the twin whose distance the rows have.
+    pub twin: Option<String>,
     /// The part that is this run's. The file is cut there before anything is added.
     pub own: Prefix,
 }
 
 impl SeriesFile {
     /// It is locked, and not changed yet.
-    pub fn open(path: PathBuf, grid: Grid, more_columns: Vec<&'static str>) -> Result<Self> {
-        Ok(Self { file: open_locked(&path, None)?, path, grid, more_columns, own: Prefix::default() })
+    pub fn open(path: PathBuf, grid: Grid, gauge: &Gauge) -> Result<Self> {
+        let twin = gauge.twin_name();
+        let own = Prefix::empty(twin.as_deref());
+        Ok(Self { file: open_locked(&path, None)?, path, grid, more_columns: gauge.measuring.names(), twin, own })
     }
 
     fn header(&self) -> String {
@@ -109,7 +120,7 @@ impl SeriesFile {
     pub fn visit_rows(&self, end: &BigUint, mut visit: impl FnMut(&BigUint, &BigUint)) -> io::Result<Scan> {
         let mut input = BufReader::new(&self.file);
         input.rewind()?;
-        let mut prefix = Prefix::default();
+        let mut prefix = Prefix::empty(self.twin.as_deref());
         let mut line = Vec::new();
         let mut row = String::new();
         let mut number = 0;

@@ -73,6 +73,7 @@ impl<'a> Details<'a> {
         for run in sweep.first_runs().map(|number| sweep.run(number)) {
             if last_universe.replace(run.universe) != Some(run.universe) {
                 let facts = sweep.start_of(run).facts;
+                wanted.series.iter().try_for_each(|measuring| measuring.check_flips(facts.grid))?;
                 if wanted.census {
                     Sample::check(&facts)?;
                 }

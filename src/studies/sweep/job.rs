@@ -7,6 +7,7 @@ use super::plot::{Axis, Quantity, plot};
 use super::runner::{Finished, Means, Runner};
 use super::table::Table;
 use crate::engine::choice::Resources;
+use crate::simulation::FileKind;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -23,6 +24,8 @@ const RUNS_AT_ONCE: usize = 1 << 16;
 
 #[derive(Clone, Default)]
 pub(crate) struct SweepFiles {
+    /// The list of rules, which no output may overwrite.
+    pub input: Option<PathBuf>,
     /// The rows. Runs that it already has are not made again.
     pub table: Option<PathBuf>,
     pub plot: Option<PathBuf>,
@@ -39,14 +42,14 @@ pub(crate) struct SweepFiles {
 impl SweepFiles {
     /// Fails now, before a long sweep, if a file cannot be written, or would not be what its name says.
     fn check(&self) -> Result<()> {
-        const NOT_CSV: [&str; 19] = [
-            "gz", "bz2", "xz", "zst", "zip", "json", "jsonl", "npy", "npz", "parquet", "feather", "h5", "pkl", "xls",
-            "xlsx", "tsv", "png", "svg", "pdf",
+        const NOT_CSV: [&str; 21] = [
+            "gz", "bz2", "xz", "zst", "zip", "json", "jsonl", "npy", "npz", "parquet", "feather", "h5", "hdf5", "mat",
+            "pkl", "xls", "xlsx", "tsv", "sqlite", "svg", "pdf",
         ];
         let ends_in = |path: &Path, endings: &[&str]| {
             path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
         };
-        if let Some(path) = self.table.as_ref().filter(|path| ends_in(path, &NOT_CSV)) {
+        if let Some(path) = self.table.as_ref().filter(|path| ends_in(path, &NOT_CSV) || FileKind::of(path).is_ok()) {
             return Err(Error::invalid(format!(
                 "a sweep's rows are plain CSV, so end the name {} in .csv",
                 path.display()
@@ -62,8 +65,10 @@ impl SweepFiles {
             return Err(Error::invalid(format!("the name of the {what} must end in .{}", endings.join(" or ."))));
         }
         let paths = others.iter().map(|other| other.0).chain(&self.table);
-        if let Some([path, _]) = paths.clone().array_combinations().find(|[one, other]| is_same_file(one, other)) {
-            return Err(Error::invalid(format!("two outputs name the same file, {}", path.display())));
+        if let Some([path, _]) =
+            paths.clone().chain(&self.input).array_combinations().find(|[one, other]| is_same_file(one, other))
+        {
+            return Err(Error::invalid(format!("the same file, {}, is named for two things", path.display())));
         }
         paths.into_iter().try_for_each(|path| check_writable(path))
     }

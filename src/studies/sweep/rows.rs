@@ -4,7 +4,7 @@ use super::plan::{Ending, Run, Sweep};
 use crate::studies::Outcome;
 use crate::studies::columns::Field;
 use std::collections::HashMap;
-use teem_core::board::Survey;
+use teem_core::board::{Survey, Tree};
 use teem_core::error::quoted;
 
 pub(super) fn names(sweep: &Sweep) -> Vec<&'static str> {
@@ -101,17 +101,9 @@ impl<'a> LineReader<'a> {
         let begins_a_line = |reader: &Self, text: &str| {
             reader.names.join(",").starts_with(text) || !is_first && reader.begins_a_row(text)
         };
-        let last = fields.last().map_or("", String::as_str);
-        let has_a_short_end = match self.sweep.until_stable {
-            true => self.sweep.generations.to_string().strip_prefix(last).is_some_and(|rest| !rest.is_empty()),
-            false => last.len() < 16 && last.bytes().all(|digit| digit.is_ascii_hexdigit()),
-        };
         let is_cut = match fields.len().cmp(&self.names.len()) {
             std::cmp::Ordering::Less => true,
-            // A row on the plane has no digest.
-            std::cmp::Ordering::Equal => {
-                has_a_short_end && self.has_a_digest(fields) || self.names.join(",").starts_with(line)
-            }
+            std::cmp::Ordering::Equal => self.has_a_short_end(fields) || self.names.join(",").starts_with(line),
             std::cmp::Ordering::Greater => false,
         };
         if line.len() > LONGEST_ROW {
@@ -124,9 +116,15 @@ impl<'a> LineReader<'a> {
             })
     }
 
-    fn has_a_digest(&self, fields: &[String]) -> bool {
-        self.sweep.until_stable
-            || self.universe(fields).is_some_and(|universe| !self.sweep.universes[universe].grid.is_endless())
+    /// Whether the last field lacks digits: a digest has 16, and a limit is no less than its row's generation.
+    fn has_a_short_end(&self, fields: &[String]) -> bool {
+        let last = &fields[fields.len() - 1];
+        if !self.sweep.until_stable {
+            return last.len() < 16 && last.bytes().all(|digit| digit.is_ascii_hexdigit());
+        }
+        let generation = self.names.iter().position(|&name| name == "generation").expect("every row has one");
+        let numbers = last.parse::<u64>().ok().zip(fields[generation].parse().ok());
+        last.is_empty() || numbers.is_some_and(|(limit, generation)| limit < generation)
     }
 
     fn begins_a_row(&self, text: &str) -> bool {
@@ -157,8 +155,10 @@ impl<'a> LineReader<'a> {
             density: real("density", 0.0)?,
             seed: whole("seed")?,
         })?;
+        let population = text("population").parse().map_err(|_| bad("population"))?;
+        let is_large = population > u128::from(Tree::MOST_CELLS_FOR_A_DIGEST);
         let digest = match text("digest") {
-            "" if self.sweep.universes[universe].grid.is_endless() => None,
+            "" if is_large && self.sweep.universes[universe].grid.is_endless() => None,
             hex => Some(u64::from_str_radix(hex, 16).ok().filter(|_| hex.len() == 16).ok_or_else(|| bad("digest"))?),
         };
         let running = Outcome::Running.kind();
@@ -166,7 +166,7 @@ impl<'a> LineReader<'a> {
         let kind = Outcome::KINDS.into_iter().find(|&kind| kind == outcome).ok_or_else(|| bad("outcome"))?;
         let ending = Ending {
             generation: whole("generation")?,
-            population: text("population").parse().map_err(|_| bad("population"))?,
+            population,
             digest: digest.map(|digest| [digest as u32, (digest >> 32) as u32]),
             kind,
             period: (kind != running).then(|| whole("period")).transpose()?,
