@@ -24,7 +24,7 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   teem sweep --density 0.05:0.95:0.05 --seeds 1-100 --size 256 -g 5000 -o ash.csv --plot ash.png
   teem sweep --rule B3/S23 B36/S23 B3/S12345 --size 128 -g 500 --atlas rules.png
-  teem sweep --size 16 32 64 --seeds 1-500 -g 1e5 --until-stable --plot lifespans.png --plot-y lifespan";
+  teem sweep --size 16 32 64 --seeds 1-500 -g 1e5 --until-stable --plot ends.png --plot-y lifespan";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
