@@ -16,8 +16,8 @@
 //! Work on the plane recurses once for each doubling of a pattern's width. Past 2^2000 cells, use a thread with a
 //! stack of 64 MiB.
 #![warn(missing_docs)]
-// Much is only for the viewer or for Python. A build with both still finds dead code.
-#![cfg_attr(not(all(feature = "viewer", feature = "python")), allow(dead_code, unused_imports))]
+// Much is only for the viewer, for Python or for MPI. A build with them all still finds dead code.
+#![cfg_attr(not(all(feature = "viewer", feature = "python", feature = "mpi")), allow(dead_code, unused_imports))]
 
 mod api;
 mod bench;

@@ -25,6 +25,7 @@ pub(super) fn word(remedy: &Remedy) -> Option<String> {
         Remedy::Change(Setting::Goal) => "name the last generation with a suitable --to".into(),
         Remedy::Change(setting) => format!("choose another {}", option(*setting)),
         Remedy::FollowOnePath => "follow it with `teem collatz path`".into(),
+        Remedy::OneProcess => "run it without --mpi".into(),
         Remedy::LeaveOutPeer => "leave it out with --no-peer".into(),
     })
 }

@@ -50,7 +50,7 @@ pub(super) struct ResourceOptions {
     /// Threads for the CPU engine [default: one a core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// A number that `teem devices` lists, or part of a name
+    /// A number that `teem devices` lists, or part of a name; several, as 0,1 or all, share a board
     #[arg(long, value_name = "N|NAME")]
     adapter: Option<String>,
     /// The most memory for the board and its ages, as 500M or 8G [default: what is available]
@@ -65,6 +65,10 @@ impl From<ResourceOptions> for Resources {
 }
 
 impl BoardOptions {
+    pub fn resources(&self) -> Resources {
+        self.resources.clone().into()
+    }
+
     pub fn pattern_file(&self) -> Option<PathBuf> {
         self.pattern.clone().filter(|name| name.is_file())
     }

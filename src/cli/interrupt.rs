@@ -7,15 +7,27 @@ use std::time::{Duration, Instant};
 
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
+/// What a second interrupt does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Repeated {
+    Quits,
+    /// A scheduler and a launcher may each pass one request on. They end a job that takes too long.
+    IsIgnored,
+}
+
 /// From now on, an interrupt is noted, and calls `stop`.
 pub(super) fn catch(stop: fn()) {
+    catch_as(Repeated::Quits, stop);
+}
+
+pub(super) fn catch_as(repeated: Repeated, stop: fn()) {
     // `timeout` signals a process and then its group, and that is one request, not two.
     const ECHO: Duration = Duration::from_millis(100);
     let mut first = None;
     let handler = move || {
-        HAS_COME.store(true, Ordering::Relaxed);
+        note();
         stop();
-        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+        if repeated == Repeated::Quits && first.get_or_insert_with(Instant::now).elapsed() > ECHO {
             std::process::exit(INTERRUPTED.into());
         }
     };
@@ -56,7 +68,7 @@ fn set_handler(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Erro
     extern "system" fn wait_for_the_save(event: u32) -> i32 {
         // The later events are logging off and shutting down. The earlier ones go on to the other handler.
         if event >= CTRL_CLOSE_EVENT {
-            HAS_COME.store(true, Ordering::Relaxed);
+            note();
             loop {
                 std::thread::park();
             }
@@ -70,6 +82,10 @@ fn set_handler(handler: impl FnMut() + Send + 'static) -> Result<(), ctrlc::Erro
         0 => Err(ctrlc::Error::System(std::io::Error::last_os_error())),
         _ => Ok(()),
     }
+}
+
+pub(super) fn note() {
+    HAS_COME.store(true, Ordering::Relaxed);
 }
 
 pub(super) fn has_come() -> bool {

@@ -12,6 +12,8 @@ mod logging;
 mod measures;
 mod outputs;
 mod patterns;
+#[cfg_attr(not(feature = "mpi"), path = "no_ranks.rs")]
+mod ranks;
 mod reading;
 mod report;
 mod run;
@@ -19,6 +21,7 @@ mod search;
 mod sweep;
 mod view;
 
+use crate::engine::strips::Team;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::Write;
@@ -86,7 +89,21 @@ pub fn main() -> ExitCode {
 /// The first word is the program's name.
 pub(crate) fn run(words: Vec<OsString>) -> ExitCode {
     crate::gpu::silence_handled_panics();
-    let arguments = match Arguments::try_parse_from(with_the_command_first(words)) {
+    // A mistake in the options is also for rank 0 alone to report.
+    let is_a_rank = words.iter().take_while(|word| *word != "--").any(|word| word == "--mpi");
+    let parsed = Arguments::try_parse_from(with_the_command_first(words));
+    if !is_a_rank {
+        return obey(parsed, None);
+    }
+    let resources = match &parsed {
+        Ok(Arguments { command: Some(Command::Run(options)), .. }) => options.board.resources(),
+        _ => Default::default(),
+    };
+    ranks::take_part(resources, |team| obey(parsed, Some(team))).unwrap_or_else(|error| report(&error))
+}
+
+fn obey(parsed: Result<Arguments, clap::Error>, team: Option<Team>) -> ExitCode {
+    let arguments = match parsed {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
             // clap follows the cause and its tips with a summary of the usage.
@@ -95,13 +112,16 @@ pub(crate) fn run(words: Vec<OsString>) -> ExitCode {
             complain(cause.collect::<Vec<_>>().join("; ").trim_start_matches("error: "));
             return BAD_USAGE.into();
         }
-        Err(help) => help.exit(),
+        Err(help) => {
+            let _ = help.print();
+            return ExitCode::SUCCESS;
+        }
     };
     logging::start(arguments.verbose);
     let outcome = match arguments.command.unwrap_or(Command::View(arguments.board)) {
         // Some systems allow a window only on the main thread.
         Command::View(board) => view::run(board),
-        Command::Run(options) => on_a_deep_stack(|| run::run(*options)),
+        Command::Run(options) => on_a_deep_stack(|| run::run(*options, team)),
         Command::Sweep(options) => sweep::run(&options),
         Command::Search(options) => on_a_deep_stack(move || search::run(&options)),
         Command::Info(options) => on_a_deep_stack(move || info::run(&options)),
@@ -111,10 +131,12 @@ pub(crate) fn run(words: Vec<OsString>) -> ExitCode {
         Command::Collatz(options) => collatz::run(options),
         Command::Completions { shell } => print_completions(shell),
     };
-    outcome.unwrap_or_else(|error| {
-        complain_of(&error);
-        if error.kind() == ErrorKind::Invalid { BAD_USAGE } else { FAILED }.into()
-    })
+    outcome.unwrap_or_else(|error| report(&error))
+}
+
+fn report(error: &Error) -> ExitCode {
+    complain_of(error);
+    if error.kind() == ErrorKind::Invalid { BAD_USAGE } else { FAILED }.into()
 }
 
 /// Any option before a command would make that the name of a pattern for the viewer, and people write `teem -v run`.

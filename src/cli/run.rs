@@ -2,12 +2,14 @@
 
 use super::board::BoardOptions;
 use super::checkpoints::CheckpointOptions;
+use super::interrupt::Repeated;
 use super::measures::MeasureOptions;
 use super::outputs::OutputOptions;
 use super::report::Report;
 use super::{INTERRUPTED, complain, complain_of, interrupt};
+use crate::engine::strips::Team;
 use crate::simulation::{FileKind, Setup};
-use crate::studies::run::{Finished, Goal, Observer, Run};
+use crate::studies::run::{Finished, Goal, Observer, Run, Target};
 use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigUint;
 use std::cell::Cell;
@@ -57,13 +59,45 @@ pub(super) struct Options {
     json: bool,
     #[command(flatten)]
     checkpoints: CheckpointOptions,
+    /// Share the board among the ranks that mpirun or srun has started
+    #[arg(long)]
+    mpi: bool,
     #[command(flatten)]
-    board: BoardOptions,
+    pub board: BoardOptions,
 }
 
-pub(super) fn run(options: Options) -> Result<ExitCode> {
+impl Options {
+    /// Refuses what would take the whole board through one rank.
+    fn check_suits_ranks(&self, outputs: &[Target], stacks: &[Target]) -> Result<()> {
+        let is_shared = |target: &&Target| {
+            target.kind == FileKind::Png || target.kind == FileKind::Checkpoint && target.path.is_some()
+        };
+        let output = outputs.iter().find(|target| !is_shared(target));
+        let output = output.map(|target| format!("-o {}", target.path.as_deref().unwrap_or("-".as_ref()).display()));
+        let options = [
+            ("--census", self.census),
+            ("--stack", !stacks.is_empty()),
+            ("--columns", !self.measures.columns.is_empty()),
+            ("--flip", !self.measures.flip.is_empty()),
+            ("--noise", self.noise.is_some()),
+            ("--update-probability", self.update_probability.is_some()),
+        ];
+        match options.into_iter().find(|&(_, is_given)| is_given).map(|(name, _)| name.to_owned()).or(output) {
+            Some(name) => Err(Error::invalid(format!(
+                "{name} does not go with --mpi: save a .teem file, and run that without --mpi"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `team` is the ranks of an MPI job.
+pub(super) fn run(options: Options, team: Option<Team>) -> Result<ExitCode> {
     let mut outputs = options.outputs.targets()?;
     let mut stacks = options.outputs.stacks()?;
+    if options.mpi {
+        options.check_suits_ranks(&outputs, &stacks)?;
+    }
     let piped = outputs.iter().filter(|target| target.path.is_none()).count();
     if piped + usize::from(options.json) > 1 {
         return Err(Error::invalid("standard output can take only one of --json and -o -: write to a file"));
@@ -90,9 +124,10 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
         checkpoints,
     };
     let Options { noise, update_probability, .. } = options;
-    let setup = Setup { noise, update_probability, ..options.board.into_setup()? };
+    let mut setup = Setup { noise, update_probability, ..options.board.into_setup()? };
+    setup.resources.team = team;
 
-    interrupt::catch(quit_unless_there_is_a_board);
+    interrupt::catch_as(if options.mpi { Repeated::IsIgnored } else { Repeated::Quits }, quit_unless_there_is_a_board);
     let terminal = Terminal::new();
     let finished = run.make(setup, &terminal);
     HAS_A_BOARD.store(true, Ordering::Relaxed);

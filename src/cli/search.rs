@@ -17,6 +17,7 @@ pub(super) const EXAMPLES: &str = "\
 Examples:
   teem search --soups 1e6 -o haul.json -o rarest.png
   teem search --rule tlife --symmetry D4_+1 --root mine_ --soups 1e8 --shard 1/2 -o first.json
+  teem search --rule tlife --symmetry D4_+1 --root mine_ --soups 1e8 --shard 2/2 -o second.json
   teem search --merge first.json second.json -o all.csv";
 
 #[derive(clap::Args)]

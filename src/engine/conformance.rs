@@ -2,23 +2,27 @@
 
 use super::choice::Resources;
 use super::gpu::{GpuConfig, Kernel, SleepPolicy, TextureLimits};
+use super::strips::{StartEngine, Strips, Team};
 use crate::gpu::{Adapter, Gpu};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, LazyLock};
-use teem_core::board::{Edges, Frame, Grid, Soup, View};
+use teem_core::board::{Edges, Frame, Grid, Rect, Soup, View};
 use teem_core::error::{ErrorKind, Remedy, Result};
 use teem_core::rule::Rule;
-use teem_engines::conformance::bounded::{frames_and_ages, soups_and_digests_are_pinned, tables, weighted_counts};
+use teem_engines::conformance::bounded::{
+    frames_and_ages, regions, soups_and_digests_are_pinned, tables, weighted_counts,
+};
 use teem_engines::conformance::{Start, Twins, grid, plane, sleep, view_ages};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
-use teem_engines::sleep::TileSize;
+use teem_engines::sleep::{SleepConfig, TileSize};
 use teem_engines::world::World;
 use teem_engines::{Aging, EngineKind};
 
 teem_engines::enrol_engines! {
     gpu_roomy: [on_gpu(GpuConfig::untuned(GPU.clone()))];
     gpu_cramped: [on_gpu(cramped(Kernel::untuned(&GPU)))];
+    strips_on_the_cpu: [in_strips(1, sleepy_cpu), in_strips(3, sleepy_cpu)];
     gpu_asleep: [on_gpu(asleep(cramped(Kernel::PLAINEST), 2))];
 }
 
@@ -30,6 +34,77 @@ fn on_gpu(config: GpuConfig) -> Start {
 
 fn on_cpu() -> Start {
     Box::new(|grid, rule| CpuConfig::new(Some(2)).start(grid, rule, &mut Budget::of_host(None)).unwrap())
+}
+
+/// The grids that cannot be cut are left to other engines.
+fn in_strips(ranks: usize, engines: fn(usize) -> StartEngine) -> Start {
+    Box::new(move |grid, rule| match Strips::suit(grid) {
+        true => {
+            Strips::start(Team::of_threads((0..ranks).map(engines).collect()).unwrap(), grid, rule, None).unwrap().0
+        }
+        false => on_cpu()(grid, rule),
+    })
+}
+
+/// Its ranks are dense and in sleeping tiles by turns.
+fn sleepy_cpu(rank: usize) -> StartEngine {
+    let threshold = [2.0, 0.0][rank % 2];
+    let config = SleepConfig { sleep_below: threshold, wake_above: 2.0, ..SleepConfig::new(CpuConfig::new(Some(1))) };
+    Box::new(move |grid, rule, _| {
+        let mut budget = Budget::of_host(None);
+        Ok((config.start(grid, rule, &mut budget)?, budget))
+    })
+}
+
+fn own_device(rank: usize) -> StartEngine {
+    static SECOND: LazyLock<Gpu> = LazyLock::new(|| Gpu::open(Adapter::find(None).unwrap()).unwrap());
+    let config =
+        [GpuConfig::untuned(GPU.clone()), GpuConfig { gpu: SECOND.clone(), ..cramped(Kernel::PLAINEST) }][rank].clone();
+    Box::new(move |grid, rule, _| {
+        let mut budget = Budget::of_host(None);
+        Ok((config.clone().start(grid, rule, &mut budget)?, budget))
+    })
+}
+
+#[test]
+fn strips_run_every_kind_of_rule_and_let_tiles_sleep() {
+    let start = in_strips(3, sleepy_cpu);
+    weighted_counts(&start);
+    let triangular = "R2,C0,S2-9,B4-7,NL".parse().unwrap();
+    for (height, edges) in (29..33).flat_map(|height| [(height, Edges::Wrap), (height, Edges::Dead)]) {
+        Twins::with_soup(&start, grid(60, height, edges), &triangular, 0.2).advance_and_compare(20);
+    }
+    tables(&start);
+    sleep::crossing_edges(&start);
+    sleep::sparse_boards(&start);
+    sleep::edits_and_rule_changes_while_asleep(&start);
+}
+
+#[test]
+fn strips_run_on_two_devices_of_one_adapter() {
+    let start = in_strips(2, own_device);
+    soups_and_digests_are_pinned(&start);
+    regions(&start);
+    frames_and_ages(&start);
+    for rule in ["345/2/4", "B0135/S246", "R2,C0,S2-9,B4-7,NL", "WireWorld"] {
+        let mut twins = Twins::with_soup(&start, grid(200, 45, Edges::Wrap), &rule.parse().unwrap(), 0.2);
+        twins.count_and_compare(5, 6);
+    }
+}
+
+#[test]
+fn a_rank_that_fails_in_a_step_keeps_no_other_waiting_and_loses_the_board() {
+    let gpu = Gpu::open(Adapter::find(None).unwrap()).unwrap();
+    let failing = Resources { gpu: Arc::new(gpu.clone().into()), engine: EngineKind::Gpu, ..Resources::default() };
+    let team = Team::of_threads(vec![sleepy_cpu(0), failing.for_halves(), sleepy_cpu(1)]).unwrap();
+    let (mut engine, _) = Strips::start(team, grid(200, 100, Edges::Wrap), &Rule::LIFE, Some(0.0)).unwrap();
+    engine.fill(Soup::new(0.4, 1).unwrap()).unwrap();
+    engine.advance(30, Aging::Skip).unwrap();
+    // A buffer over the device's limit makes it fail for good.
+    assert!(gpu.storage("too large", u64::MAX).is_err());
+    let error = engine.advance(100, Aging::Skip).unwrap_err();
+    assert!(error.to_string().contains(&gpu.adapter.to_string()), "{error}");
+    assert!(engine.read(Rect::new(0, -50, 1, 1)).unwrap_err().to_string().contains("lost"));
 }
 
 fn cramped(kernel: Kernel) -> GpuConfig {
@@ -187,6 +262,7 @@ fn ages_in_view() {
     view_ages::ages_are_exact_wherever_the_view_goes(&on_gpu(GpuConfig::untuned(GPU.clone())));
     view_ages::steady_cells_look_old_from_afar(&on_gpu(cramped(Kernel::untuned(&GPU))));
     view_ages::ages_are_exact_wherever_the_view_goes(&sleepers()[0]);
+    view_ages::ages_are_exact_wherever_the_view_goes(&in_strips(2, sleepy_cpu));
 }
 
 #[test]

@@ -5,3 +5,4 @@ pub(crate) mod choice;
 #[cfg(test)]
 mod conformance;
 pub(crate) mod gpu;
+pub(crate) mod strips;

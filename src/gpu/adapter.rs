@@ -32,19 +32,33 @@ impl Adapter {
 
     /// The adapter with a given number, or the best whose description contains a given name, or the best of all.
     pub fn find(wanted: Option<&str>) -> Result<Self> {
-        let Some(wanted) = wanted else { return Self::best() };
-        let found = match wanted.parse() {
-            Ok(number) if wanted.len() <= MOST_DIGITS_IN_A_NUMBER => Self::all().into_iter().nth(number),
-            _ => Self::matching(wanted).into_iter().next(),
-        };
-        let adapter = found.ok_or_else(|| {
-            Error::device(format!("no graphics adapter matches {}", quoted(wanted))).with(Remedy::ListAdapters)
-        })?;
-        log::info!("the best adapter that matches {} is {adapter}", quoted(wanted));
-        Ok(adapter)
+        Ok(Self::choices(wanted)?.remove(0))
     }
 
-    fn best() -> Result<Self> {
+    /// The adapters with some given numbers. Otherwise, the one that is [found](Self::find) and the others of its kind.
+    pub fn choices(wanted: Option<&str>) -> Result<Vec<Self>> {
+        let Some(wanted) = wanted.filter(|wanted| !is_all(wanted)) else { return Self::best().map(like_the_first) };
+        let found = match numbers_in(wanted) {
+            Some(numbers) => {
+                let all = Self::all();
+                numbers.into_iter().map(|number| all.get(number).cloned()).collect()
+            }
+            None => Some(like_the_first(Self::matching(wanted))).filter(|found| !found.is_empty()),
+        };
+        let adapters: Vec<_> = found.ok_or_else(|| {
+            Error::device(format!("no graphics adapter matches {}", quoted(wanted))).with(Remedy::ListAdapters)
+        })?;
+        log::info!("the best adapter that matches {} is {}", quoted(wanted), adapters[0]);
+        Ok(adapters)
+    }
+
+    /// Whether it asks for all of its [choices](Self::choices) at once.
+    pub fn names_several(wanted: &str) -> bool {
+        is_all(wanted) || numbers_in(wanted).is_some_and(|numbers| numbers.len() > 1)
+    }
+
+    /// There is at least one, and the best comes first.
+    fn best() -> Result<Vec<Self>> {
         let adapters = Self::matching("");
         let obstacles = unusable::unusable_cards(&adapters);
         let Some(best) = adapters.first() else {
@@ -65,7 +79,7 @@ impl Adapter {
         log::info!(
             "the best adapter of {count} is {best} (discrete, integrated, other, software; OpenGL last of its kind)"
         );
-        Ok(best.clone())
+        Ok(adapters)
     }
 
     /// Those whose description contains `name`, the most promising first.
@@ -183,6 +197,24 @@ impl Adapter {
         let held_back = free / 100 * u64::from(100 - MOST_PERCENT_OF_MEMORY) + FOR_SMALL_BUFFERS;
         Some(free.saturating_sub(held_back))
     }
+}
+
+fn is_all(wanted: &str) -> bool {
+    wanted.trim().eq_ignore_ascii_case("all")
+}
+
+/// `None` if it is a name, which can have commas too.
+fn numbers_in(wanted: &str) -> Option<Vec<usize>> {
+    let number = |text: &str| text.parse().ok().filter(|_| text.len() <= MOST_DIGITS_IN_A_NUMBER);
+    wanted.split(',').map(str::trim).map(number).collect()
+}
+
+/// Another back end would list the same cards again, and a slower kind would hold the others up.
+fn like_the_first(mut adapters: Vec<Adapter>) -> Vec<Adapter> {
+    let kind = |adapter: &Adapter| (adapter.info.backend, adapter.info.device_type);
+    let first = adapters.first().map(kind);
+    adapters.retain(|adapter| Some(kind(adapter)) == first);
+    adapters
 }
 
 fn uuid_text(bytes: [u8; 16]) -> String {

@@ -39,7 +39,7 @@ fn word(remedy: &Remedy) -> Option<String> {
             format!("leave out {}", arguments?.join(" or "))
         }
         Remedy::Change(setting) => format!("change {}", argument(*setting)?),
-        Remedy::FollowOnePath | Remedy::LeaveOutPeer => return None,
+        Remedy::FollowOnePath | Remedy::LeaveOutPeer | Remedy::OneProcess => return None,
     })
 }
 

@@ -89,7 +89,7 @@ impl Simulation {
 
     /// Whether the board is on a GPU that has been lost or has run out of memory, or is bound to use one.
     pub fn is_on_a_failed_gpu(&self) -> bool {
-        self.engine() == EngineKind::Gpu && self.resources.gpu.get().is_some_and(|gpu| gpu.check().is_err())
+        self.engine() == EngineKind::Gpu && self.resources.has_a_failed_gpu()
     }
 
     /// Leaves a failed GPU for good. If the CPU cannot hold the board, nothing has changed.

@@ -29,8 +29,8 @@ impl Simulation {
 
     /// As [`Board::recurrence_of`], but for mere marks. `earlier` is a copy of the whole board.
     pub fn recurrence_of(&mut self, earlier: &Content) -> Result<Option<Displacement>> {
-        if self.facts.rule.unmarked().is_none() {
-            return self.board().recurrence_of(earlier);
+        if self.facts.rule.unmarked().is_none() || !self.facts.grid.is_endless() {
+            return self.unmarked_board().recurrence_of(earlier);
         }
         let earlier = earlier.to_tree(self.facts.grid.size.centred())?.odd_states();
         self.live_board().recurrence_of(&Content::Tree(earlier.into()))

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
-use teem_core::board::{Cells, Grid, Rect, Tree};
+use teem_core::board::{Cells, Content, Grid, Rect, Tree};
 use teem_core::error::{Error, Fault, Remedy, Result};
 use teem_core::platform::files::write_file;
 use teem_engines::board::{Board, Storage};
@@ -58,8 +58,30 @@ impl Simulation {
         )
     }
 
+    /// Saves a checkpoint of several `boards`, among which `None` is the present one.
+    pub fn save_checkpoint(
+        &mut self,
+        path: &Path,
+        header: &checkpoint::Header,
+        boards: &[Option<&Content>],
+    ) -> Result<()> {
+        let grid = self.facts.grid;
+        let planes = self.rule().planes();
+        if let Some(team) = &self.resources.team {
+            return team.save(path, header, boards, grid, planes);
+        }
+        write_file(path, |out| {
+            checkpoint::write(out, header, |out| {
+                boards.iter().try_for_each(|board| match board {
+                    Some(content) => checkpoint::write_content(out, content, grid, planes),
+                    None => self.write_board(out),
+                })
+            })
+        })
+    }
+
     /// The cells, as a checkpoint holds them.
-    pub fn write_board(&mut self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_board(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let board = self.board();
         match board.storage {
             Storage::Tree(tree) => checkpoint::write_squares(out, tree, board.planes),

@@ -3,6 +3,7 @@
 // Each copy of the library is one card, whose number is the last digit of the file's name.
 // The environment sets its faults:
 //
+//   STAND_IN_MODELS=1         Each card has a name of its own.
 //   STAND_IN_FREE=BYTES       The budget that it reports.
 //   STAND_IN_ROOM=BYTES       Textures beyond this total are refused.
 //   STAND_IN_COMPILER=HOW     `refuse`, `crash` or `garble` the kernels that shuffle, or `garble-all`.
@@ -71,7 +72,8 @@ template <class T> T *find_in_chain(void *chain, VkStructureType type) {
 void disguise(VkPhysicalDeviceProperties *properties) {
   properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   properties->vendorID = NVIDIA;
-  strcpy(properties->deviceName, "Stand-in 4090");
+  std::string model = std::to_string(4090 + number("STAND_IN_MODELS", 0) * card_number());
+  strcpy(properties->deviceName, ("Stand-in " + model).c_str());
 }
 
 void GetPhysicalDeviceProperties(VkPhysicalDevice card, VkPhysicalDeviceProperties *properties) {

@@ -216,6 +216,48 @@ fn identical_cards_are_told_apart() {
     machine.assert_fails("CUDA_VISIBLE_DEVICES=", "run glider -g 0", &["CUDA_VISIBLE_DEVICES"]);
 }
 
+#[test]
+fn several_adapters_share_a_board() {
+    let sandbox = Sandbox::new();
+    let job = "run --size 300x201 --seed 1 -g 130 --census --series s.csv --image-size 64";
+    let expected = sandbox.json(&format!("{job} -o one.png --engine cpu"));
+    let series = sandbox.read("s.csv");
+    let found = sandbox.json(&format!("{job} -o two.png --adapter 0,0"));
+    assert_eq!((board_of(&found), &found["census"]), (board_of(&expected), &expected["census"]));
+    assert!(found["device"].as_str().unwrap().starts_with("2 x ") && sandbox.read("s.csv") == series);
+    assert!(std::fs::read(sandbox.path("one.png")).unwrap() == std::fs::read(sandbox.path("two.png")).unwrap());
+
+    let machine = Machine::with_cards(3);
+    let (report, said) = machine.run("", &format!("{SOUP} -v --adapter all"));
+    assert!(["10", "11", "12"].iter().all(|bus| said.contains(&format!("on bus 0000:{bus}:"))), "{said}");
+    assert_eq!(board_of(&serde_json::from_str(&report).unwrap()), board_of(&machine.json("", SOUP)));
+    assert!(machine.run("", "run glider -g 4 --adapter 0,1").1.contains("first adapter alone"));
+    assert_refused(&mut machine.command("", "run -g 0 --adapter 0,9"), 1, &["teem devices"]);
+    assert_refused(&mut machine.command("", "search --soups 9 --adapter 0,1"), 2, &["one board"]);
+    assert_refused(&mut machine.command("", &format!("{SWEEP} --adapter all")), 2, &["one board"]);
+}
+
+#[cfg(feature = "mpi")]
+#[test]
+fn the_ranks_of_a_host_take_different_cards_and_one_that_fails_ends_the_job() {
+    let machine = Machine::with_cards(2);
+    let on_two_ranks = |settings: &str, prelude: &str| {
+        let script = format!("if [ $OMPI_COMM_WORLD_RANK = 1 ]; then {prelude}; fi; exec \"$@\"");
+        let job = machine.command(settings, &format!("{SOUP} --engine gpu --checkpoint c.teem"));
+        super::ranks::launched(2, &job, &script).output().unwrap()
+    };
+    let output = on_two_ranks("STAND_IN_MODELS=1", ":");
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(board_of(&report), board_of(&machine.json("", SOUP)));
+    assert_eq!(report["device"], "1 x Stand-in 4090 (Vulkan), 1 x Stand-in 4091 (Vulkan)");
+
+    let saved = std::fs::read(machine.sandbox.path("c.teem")).unwrap();
+    let output = on_two_ranks("", "export STAND_IN_LOSE=submit:60");
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(said.contains("rank 1") && said.contains("lost") && output.status.code() == Some(1), "{output:?}");
+    assert!(std::fs::read(machine.sandbox.path("c.teem")).unwrap() == saved);
+}
+
 /// The card's device file is on a mount that only this test's processes see.
 #[test]
 fn a_card_without_a_driver_is_reported_with_the_cure() {

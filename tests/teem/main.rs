@@ -25,6 +25,8 @@ mod manual;
 mod marks;
 mod patterns;
 mod plane;
+#[cfg(feature = "mpi")]
+mod ranks;
 #[cfg(unix)]
 mod resuming;
 mod search;

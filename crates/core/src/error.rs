@@ -21,7 +21,7 @@ struct Details {
     file: Option<FileFailure>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ErrorKind {
     /// A value that cannot be understood, or settings that contradict each other.
     Invalid,
@@ -73,6 +73,8 @@ pub enum Remedy {
     Change(Setting),
     /// Follow one Collatz path alone, which can be done with numbers of any size.
     FollowOnePath,
+    /// Run without MPI.
+    OneProcess,
     /// Benchmark without Golly.
     LeaveOutPeer,
 }
@@ -102,7 +104,7 @@ pub enum Setting {
 }
 
 impl Error {
-    fn new(kind: ErrorKind, cause: String) -> Self {
+    pub fn new(kind: ErrorKind, cause: String) -> Self {
         Self(Box::new(Details { kind, cause, remedies: Vec::new(), file: None }))
     }
 

@@ -25,31 +25,58 @@ pub enum Storage<'a> {
     Tree(&'a mut Tree),
 }
 
+/// An engine whose board lies with several ranks. No one of them has room for a copy, or the time to read it all.
+pub trait Spread {
+    /// A copy that stays with the ranks.
+    fn copy(&mut self) -> Result<Content>;
+
+    /// Replaces the board. `None` unless `content` is one of those copies.
+    fn load(&mut self, content: &Content) -> Option<Result<()>>;
+
+    /// Whether the board holds the cells of such a copy, or at least the same cells in odd states.
+    fn matches(&mut self, content: &Content, only_odd_states: bool) -> Option<Result<bool>>;
+
+    fn survey_odd_states(&mut self) -> Result<Survey>;
+}
+
+/// One bit plane, with the cells that are in odd states.
+fn odd_states_of(planes: &[Bitmap]) -> Vec<Bitmap> {
+    let mut cells = planes[0].clone();
+    // Plane 1 has the lowest bit of the state less one.
+    cells.combine(&planes[1], |occupied, even| occupied & !even);
+    vec![cells]
+}
+
 /// An engine's cells, or only those in odd states.
 pub struct Packed<'a> {
     engine: &'a mut dyn Engine,
     bounds: Rect,
+    /// The engine's.
+    planes: usize,
     shows_odd_states: bool,
 }
 
 impl<'a> Packed<'a> {
-    pub(crate) fn new(engine: &'a mut dyn Engine, bounds: Rect) -> Self {
-        Self { engine, bounds, shows_odd_states: false }
+    /// `bounds` may be a part of the engine's board, unless all of the states are counted.
+    pub fn new(engine: &'a mut dyn Engine, bounds: Rect, planes: usize) -> Self {
+        Self { engine, bounds, planes, shows_odd_states: false }
+    }
+
+    #[must_use]
+    pub fn with_only_odd_states(self, shows_odd_states: bool) -> Self {
+        Self { shows_odd_states, ..self }
     }
 
     pub fn read(&mut self, rect: Rect) -> Result<Vec<Bitmap>> {
-        let mut planes = self.engine.read(rect)?;
-        if self.shows_odd_states {
-            // Plane 1 has the lowest bit of the state less one.
-            let upper = planes.split_off(1);
-            planes[0].combine(&upper[0], |occupied, even| occupied & !even);
-        }
-        Ok(planes)
+        let planes = self.engine.read(rect)?;
+        Ok(if self.shows_odd_states { odd_states_of(&planes) } else { planes })
     }
 
     pub fn survey(&mut self) -> Result<Survey> {
         if !self.shows_odd_states {
             return self.engine.survey();
+        } else if let Some(spread) = self.engine.spread() {
+            return spread.survey_odd_states();
         }
         let mut bands = self.bounds.bands();
         bands.try_fold(Survey::default(), |survey, band| Ok(survey.merge(Survey::of_bitmaps(&self.read(band)?))))
@@ -58,8 +85,37 @@ impl<'a> Packed<'a> {
     fn population(&mut self) -> Result<u64> {
         if !self.shows_odd_states {
             return self.engine.population();
+        } else if let Some(spread) = self.engine.spread() {
+            return Ok(spread.survey_odd_states()?.population);
         }
         self.bounds.bands().map(|band| Ok(self.read(band)?[0].population())).sum()
+    }
+
+    fn copy(&mut self) -> Result<Content> {
+        if let Some(spread) = self.engine.spread().filter(|_| !self.shows_odd_states) {
+            return spread.copy();
+        }
+        let planes = if self.shows_odd_states { 1 } else { self.planes };
+        Ok(Content::Stored(Arc::new(BoardCopy::new(self.bounds, planes, |band| self.read(band))?)))
+    }
+
+    /// Whether it shows the same as it would for an `earlier` copy of the engine's board.
+    fn matches(&mut self, earlier: &Content) -> Result<bool> {
+        if let Some(matches) = self.engine.spread().and_then(|spread| spread.matches(earlier, self.shows_odd_states)) {
+            return matches;
+        }
+        let mut matches = true;
+        earlier.for_each_band(self.bounds, self.planes, &mut |expected| {
+            matches = matches && self.holds(expected)?;
+            Ok(())
+        })?;
+        Ok(matches)
+    }
+
+    /// The same for one band of such a copy.
+    pub fn holds(&mut self, expected: &[Bitmap]) -> Result<bool> {
+        let found = self.read(expected[0].rect())?;
+        Ok(if self.shows_odd_states { found == odd_states_of(expected) } else { found == expected })
     }
 }
 
@@ -67,7 +123,7 @@ impl<'a> Board<'a> {
     /// A board of two states, with the cells that are in odd states here. An endless one is built in `room`.
     pub fn odd_states(self, room: &'a mut Tree) -> Self {
         let storage = match self.storage {
-            Storage::Packed(packed) => Storage::Packed(Packed { shows_odd_states: true, ..packed }),
+            Storage::Packed(packed) => Storage::Packed(packed.with_only_odd_states(true)),
             Storage::Tree(tree) => {
                 *room = tree.odd_states();
                 Storage::Tree(room)
@@ -124,9 +180,7 @@ impl<'a> Board<'a> {
     /// A copy of the whole board, in the form that is cheapest to make and to load again.
     pub fn copy(&mut self) -> Result<Content> {
         Ok(match &mut self.storage {
-            Storage::Packed(engine) => {
-                Content::Stored(Arc::new(BoardCopy::new(self.grid.bounds(), self.planes, |band| engine.read(band))?))
-            }
+            Storage::Packed(engine) => engine.copy()?,
             Storage::Tree(tree) => Content::Tree(tree.copy()?.into()),
         })
     }
@@ -143,14 +197,7 @@ impl<'a> Board<'a> {
     pub fn recurrence_of(&mut self, earlier: &Content) -> Result<Option<Displacement>> {
         let axes = self.grid.endless_axes();
         match &mut self.storage {
-            Storage::Packed(engine) => {
-                let mut matches = true;
-                earlier.for_each_band(self.grid.bounds(), self.planes, &mut |expected| {
-                    matches = matches && engine.read(expected[0].rect())? == expected;
-                    Ok(())
-                })?;
-                Ok(matches.then(Displacement::default))
-            }
+            Storage::Packed(engine) => Ok(engine.matches(earlier)?.then(Displacement::default)),
             Storage::Tree(tree) => {
                 let mut earlier = earlier.to_tree(self.grid.size.centred())?;
                 earlier.check_room_for_copies(2)?;

@@ -106,7 +106,7 @@ impl World for Bounded {
         self.engine.set_parity(odd);
         self.counting_pace.run(stride.max(every), every.saturating_mul(most.min(MOST_COUNTS)), |generations| {
             let mut populations = vec![0; (generations / every) as usize];
-            self.engine.advance_counting(every, &mut populations).map(|()| populations)
+            self.engine.advance_counting(every, &[], &mut populations).map(|()| populations)
         })
     }
 
@@ -130,6 +130,9 @@ impl World for Bounded {
 
     fn load(&mut self, content: &Content) -> Result<()> {
         let was_blank = std::mem::take(&mut self.is_blank);
+        if let Some(loaded) = self.engine.spread().and_then(|spread| spread.load(content)) {
+            return loaded;
+        }
         if let Content::Soup(soup) = content {
             return self.engine.fill(*soup);
         }
@@ -167,7 +170,7 @@ impl World for Bounded {
     }
 
     fn board(&mut self) -> Board<'_> {
-        let storage = Storage::Packed(Packed::new(&mut *self.engine, self.grid.bounds()));
+        let storage = Storage::Packed(Packed::new(&mut *self.engine, self.grid.bounds(), self.planes));
         Board { grid: self.grid, planes: self.planes, keeps_parity: false, storage }
     }
 }

@@ -34,7 +34,8 @@ use teem_core::error::Result;
 use teem_core::rule::Rule;
 
 /// Which engine steps a board. All of them give the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum EngineKind {
     /// Whichever is fastest for the job
@@ -57,7 +58,7 @@ impl std::fmt::Display for EngineKind {
 }
 
 /// Whether a step updates the ages that an engine keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Aging {
     Track,
     /// Full speed. Ages are exact again after [`OLDEST`](teem_core::board::OLDEST) tracked generations,
@@ -84,11 +85,12 @@ pub trait Engine: Send {
     /// Returns when the work is done, on the device too. Callers stay responsive by asking for little at a time.
     fn advance(&mut self, generations: u64, aging: Aging) -> Result<()>;
 
-    /// Advances by `every` generations for each of `populations`, without ages, and puts the population there.
-    fn advance_counting(&mut self, every: u64, populations: &mut [u64]) -> Result<()> {
+    /// Advances by `every` generations for each of `populations`, without ages, and puts there the population within
+    /// the `margins`.
+    fn advance_counting(&mut self, every: u64, margins: &[Rect], populations: &mut [u64]) -> Result<()> {
         for population in populations {
             self.advance(every, Aging::Skip)?;
-            *population = self.population()?;
+            *population = self.population_within(margins)?;
         }
         Ok(())
     }
@@ -122,6 +124,15 @@ pub trait Engine: Send {
     /// Cheaper than a survey.
     fn population(&mut self) -> Result<u64>;
 
+    /// `margins` are whole rows at the top or the bottom of the board, which are left out.
+    fn population_within(&mut self, margins: &[Rect]) -> Result<u64> {
+        let mut population = self.population()?;
+        for band in margins.iter().flat_map(|margin| margin.bands()) {
+            population -= self.read(band)?[0].population();
+        }
+        Ok(population)
+    }
+
     fn survey(&mut self) -> Result<Survey>;
 
     /// The view may reach beyond the board, where it is empty.
@@ -140,6 +151,11 @@ pub trait Engine: Send {
 
     /// Its means of keeping copies of the board, if it has any.
     fn past(&mut self) -> Option<&mut dyn view_ages::Past> {
+        None
+    }
+
+    /// What it does where the cells lie, if those are in the hands of several ranks.
+    fn spread(&mut self) -> Option<&mut dyn board::Spread> {
         None
     }
 }

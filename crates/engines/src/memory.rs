@@ -23,7 +23,17 @@ enum Limit {
 impl Budget {
     /// The memory that this process can have without swapping, or `allowed` if that is less.
     pub fn of_host(allowed: Option<u64>) -> Self {
-        Self { left: available(), spent: 0, limit: Limit::Host }.capped(allowed)
+        Self::share_of_host(1, allowed)
+    }
+
+    /// The same for one of so many engines that start on the host at once.
+    pub fn share_of_host(engines: u64, allowed: Option<u64>) -> Self {
+        Self { left: available() / engines, spent: 0, limit: Limit::Host }.capped(allowed)
+    }
+
+    /// What engines elsewhere have left.
+    pub fn left_over(left: u64) -> Self {
+        Self { left, spent: 0, limit: Limit::Host }
     }
 
     /// `own_memory` is what the card has free, if it has any of its own and that is known. Where it is unknown,

@@ -142,6 +142,7 @@ pub(super) fn run(options: Options) -> Result<ExitCode> {
 }
 
 fn find_gpu(resources: &Resources) -> Result<Option<Gpu>> {
+    resources.check_is_one_adapter()?;
     match (resources.engine, resources.adapter.as_deref()) {
         (EngineKind::Reference | EngineKind::Hashlife, _) => {
             Err(Error::invalid("bench times the gpu and cpu engines: choose one of those, or --plane"))

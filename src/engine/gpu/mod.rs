@@ -108,6 +108,8 @@ struct GpuEngine {
 struct Prepared {
     framer: Framer,
     quick_counts: [Option<Count>; 2],
+    /// What those count.
+    counted_rows: Rect,
     thorough_counts: [Option<Count>; 2],
     remembering: [[Option<Vec<Dispatch>>; COPIES]; 2],
 }
@@ -200,8 +202,18 @@ impl Engine for GpuEngine {
     }
 
     fn population(&mut self) -> Result<u64> {
+        self.population_within(&[])
+    }
+
+    fn population_within(&mut self, margins: &[Rect]) -> Result<u64> {
         let tiles = &self.tiles;
-        get_or_prepare(&mut self.prepared.quick_counts[tiles.current], || Count::quick(tiles))?.population(tiles)
+        let rows = tiles.layout.bounds.within(margins);
+        if rows.height() == 0 {
+            return Ok(0);
+        } else if std::mem::replace(&mut self.prepared.counted_rows, rows) != rows {
+            self.prepared.quick_counts = Default::default();
+        }
+        get_or_prepare(&mut self.prepared.quick_counts[tiles.current], || Count::quick(tiles, rows))?.population(tiles)
     }
 
     fn survey(&mut self) -> Result<Survey> {

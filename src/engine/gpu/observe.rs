@@ -47,9 +47,9 @@ pub(super) struct Count {
 }
 
 impl Count {
-    /// Of the population alone.
-    pub fn quick(tiles: &Tiles) -> Result<Self> {
-        Self::new(tiles, tiles.jobs(tiles.layout.bounds).collect(), false)
+    /// Of the population alone, in some rows.
+    pub fn quick(tiles: &Tiles, rows: Rect) -> Result<Self> {
+        Self::new(tiles, tiles.jobs(rows).collect(), false)
     }
 
     pub fn thorough(tiles: &Tiles) -> Result<Self> {

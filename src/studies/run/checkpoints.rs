@@ -7,8 +7,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use teem_core::board::Content;
 use teem_core::error::Result;
-use teem_core::platform::files::write_file;
-use teem_formats::checkpoint::{self, record::RunRecord};
+use teem_formats::checkpoint::record::RunRecord;
 
 #[derive(Clone)]
 pub(crate) struct CheckpointSchedule {
@@ -52,15 +51,8 @@ impl Checkpoints {
         let others = stored.map(|(generation, _)| generation).chain(copies.get(&present).is_none().then_some(&present));
         let others: Vec<_> = others.filter(|&generation| generation != front).collect();
         let header = simulation.checkpoint_header(front).with_run(record, others.iter().copied());
-        let grid = simulation.facts().grid;
-        let planes = simulation.rule().planes();
-        write_file(&self.schedule.path, |out| {
-            checkpoint::write(out, &header, |out| {
-                [front].into_iter().chain(others).try_for_each(|generation| match copies.get(generation) {
-                    Some(content) if *generation != present => checkpoint::write_content(out, content, grid, planes),
-                    _ => simulation.write_board(out),
-                })
-            })
-        })
+        let board_at = |generation: &BigUint| copies.get(generation).filter(|_| *generation != present);
+        let boards: Vec<_> = [front].into_iter().chain(others).map(board_at).collect();
+        simulation.save_checkpoint(&self.schedule.path, &header, &boards)
     }
 }

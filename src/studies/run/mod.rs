@@ -19,6 +19,7 @@ use super::Outcome;
 use super::census::{Census, Sample};
 use super::copies::Copies;
 use super::gauge::{Column, Gauge, Interval, Measuring};
+use crate::engine::strips::Team;
 use crate::simulation::{Facts, FileKind, Framing, Setup, Simulation};
 use checkpoints::Checkpoints;
 use film::Films;
@@ -125,6 +126,9 @@ impl Run {
     pub fn make(self, setup: Setup, observer: &dyn Observer) -> Result<Finished> {
         self.check_files()?;
         let resources = setup.resources.clone();
+        if let Some(team) = &resources.team {
+            self.checkpoint_files().try_for_each(|path| team.check_can_save(path))?;
+        }
         let setup = if self.shows_marks(&setup) { setup } else { setup.without_marks()? };
         let mut start = Start::find(setup, self.input.as_deref(), self.checkpoints.as_ref())?;
         let first = &start.first.clone();
@@ -212,6 +216,11 @@ impl Run {
         goes_on || self.checkpoints.is_some() || self.outputs.iter().any(|target| target.kind.holds_marks())
     }
 
+    fn checkpoint_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let outputs = self.outputs.iter().filter(|target| target.kind == FileKind::Checkpoint);
+        outputs.flat_map(|target| &target.path).chain(self.checkpoints.as_ref().map(|schedule| &schedule.path))
+    }
+
     fn has_film(&self) -> bool {
         !self.stacks.is_empty() || self.outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)))
     }
@@ -279,7 +288,9 @@ impl Run {
         if grid.is_endless() {
             return Ok(());
         }
-        let bytes = BoardCopy::most_bytes(grid.bounds(), rule.planes());
+        // Rank 0 stands for all the ranks of a job.
+        let ranks = simulation.resources().team.as_ref().map_or(1, Team::size);
+        let bytes = BoardCopy::most_bytes(grid.bounds(), rule.planes()) / ranks as u64;
         let untouched = if simulation.engine() == EngineKind::Gpu { 0 } else { bytes };
         let what = format_args!("keeping copies of a {} board for this run", grid.size);
         check_room_beside(what, copies * bytes, untouched).map_err(|error| error.with(Remedy::SmallerBoard))

@@ -23,7 +23,12 @@ impl Target {
         if let Some(loss) = self.kind.loss(simulation.facts()) {
             log::warn!("{loss}");
         }
-        self.write(|out| simulation.write(out, self.kind, framing))
+        match (&self.path, self.kind) {
+            (Some(path), FileKind::Checkpoint) => {
+                simulation.save_checkpoint(path, &simulation.checkpoint_header(simulation.generation()), &[None])
+            }
+            _ => self.write(|out| simulation.write(out, self.kind, framing)),
+        }
     }
 
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

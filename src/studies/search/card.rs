@@ -50,6 +50,7 @@ impl Card {
             let error = Error::invalid(format!("the {engine} engine cannot search: only cpu and gpu do"));
             return Err(error.with(Remedy::Change(Setting::Engine)));
         }
+        resources.check_is_one_adapter()?;
         resources.check_adapter()?;
         let Some(gpu) = resources.card_for(u64::MAX, Some(count as f64 * UPDATES_IN_A_SOUP))? else { return Ok(None) };
         let may_fall_back = engine == EngineKind::Auto;

@@ -125,6 +125,7 @@ impl<'a> SweepJob<'a> {
         let Self { sweep, wanted, files } = self;
         files.check()?;
         files.plot_y.check(sweep)?;
+        resources.check_is_one_adapter()?;
         sweep.grids().try_for_each(|grid| resources.check(grid))?;
         let atlas = files.atlas.as_ref().map(|_| Atlas::new(sweep, files.palette)).transpose()?;
         let atlas_bytes = atlas.as_ref().map_or(0, Atlas::size_in_bytes);

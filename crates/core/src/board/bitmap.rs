@@ -39,6 +39,13 @@ impl Bitmap {
         part
     }
 
+    /// Replaces the rows that it shares with a bitmap of the same columns.
+    pub fn copy_rows_of(&mut self, other: &Self) {
+        for y in self.rect.intersection(other.rect).unwrap_or_default().rows() {
+            self.row_mut(y).copy_from_slice(other.row(y));
+        }
+    }
+
     /// The column of the first bit of each row.
     pub fn origin(&self) -> i64 {
         self.rect.left & !63
@@ -53,6 +60,10 @@ impl Bitmap {
     #[inline]
     pub fn row_mut(&mut self, y: i64) -> &mut [u64] {
         &mut self.words[(y - self.rect.top) as usize * self.stride..][..self.stride]
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
     }
 
     /// All the rows. The caller leaves the bits outside the rectangle zero, or [clears](Self::clear_beyond_its_rect) them.

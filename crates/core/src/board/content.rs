@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 /// A bounded board's cells in bands: in a [`BoardCopy`](super::BoardCopy), or left in their file, since memory may have
 /// no room for a second copy.
-pub trait Stored: std::fmt::Debug + Send + Sync {
+pub trait Stored: std::any::Any + std::fmt::Debug + Send + Sync {
     fn survey(&self) -> Survey;
 
     /// The memory that it holds.

@@ -4,6 +4,7 @@
 use super::{Bitmap, Cells, Rect, Stored, Survey};
 use crate::error::Result;
 use crate::platform::memory::check_room;
+use std::borrow::Cow;
 
 #[derive(Debug)]
 pub struct BoardCopy {
@@ -44,6 +45,31 @@ impl BoardCopy {
         }
         Ok(Self { planes, bands })
     }
+
+    /// `rect` is one of the bands of its board.
+    pub fn band(&self, rect: Rect) -> Cow<'_, [Bitmap]> {
+        self.unpacked(&self.bands[self.bands.partition_point(|band| band.rect().top < rect.top)])
+    }
+
+    fn unpacked<'a>(&self, band: &'a Band) -> Cow<'a, [Bitmap]> {
+        match band {
+            Band::Packed(bitmaps) => bitmaps.into(),
+            Band::Sparse(rect, cells) => {
+                let mut bitmaps = Bitmap::planes(*rect, self.planes);
+                cells.draw(&mut bitmaps, 0, 0);
+                bitmaps.into()
+            }
+        }
+    }
+}
+
+impl Band {
+    fn rect(&self) -> Rect {
+        match self {
+            Self::Packed(bitmaps) => bitmaps[0].rect(),
+            Self::Sparse(rect, _) => *rect,
+        }
+    }
 }
 
 impl Stored for BoardCopy {
@@ -64,13 +90,6 @@ impl Stored for BoardCopy {
     }
 
     fn for_each_band(&self, visit: &mut dyn FnMut(&[Bitmap]) -> Result<()>) -> Result<()> {
-        self.bands.iter().try_for_each(|band| match band {
-            Band::Packed(bitmaps) => visit(bitmaps),
-            Band::Sparse(rect, cells) => {
-                let mut bitmaps = Bitmap::planes(*rect, self.planes);
-                cells.draw(&mut bitmaps, 0, 0);
-                visit(&bitmaps)
-            }
-        })
+        self.bands.iter().try_for_each(|band| visit(&self.unpacked(band)))
     }
 }

@@ -12,7 +12,7 @@ pub const OLDEST: u8 = (1 << AGE_PLANES) - 1;
 const LAST_STATE_SHADE: u8 = 254;
 
 /// A part of the plane, cut into aligned square blocks of 2^`shift` cells a side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct View {
     /// In blocks, not cells.
     pub blocks: Rect,
@@ -46,7 +46,7 @@ impl View {
 
 /// The occupied cells of a block, and the sum of their values: the generations that each has survived, or its state
 /// less one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
     pub occupied: u64,
     pub sum: u64,
@@ -61,7 +61,7 @@ impl std::ops::AddAssign for Tally {
 }
 
 /// What a block's shade, from 0 to [`Shading::last_shade`], stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Shading {
     #[default]
     None,
@@ -110,7 +110,18 @@ impl Shading {
         [density as u8, shade]
     }
 
-    /// The same for blocks of up to 16 cells a side, whose sums are in `unit`s, in a form that compilers vectorise.
+    /// What a block was summarised from: exactly, if it is one cell, and otherwise as nearly as can be told.
+    pub fn tally_of(self, [density, shade]: [u8; 2], shift: u32) -> Tally {
+        let occupied = ((u64::from(density) << (2 * shift)) / 255).max(density.min(1).into());
+        let shades = occupied * u64::from(shade);
+        let sum = match self {
+            Self::None | Self::Ages => shades,
+            Self::States(states) => (u128::from(shades) * u128::from(states - 2) / u128::from(LAST_STATE_SHADE)) as u64,
+        };
+        Tally { occupied, sum }
+    }
+
+    /// [`Shading::summarise`] for blocks of up to 16 cells a side, whose sums are in `unit`s, in a form that compilers vectorise.
     #[inline(always)]
     pub fn for_small_blocks(self, shift: u32, unit: u8) -> impl Fn(u16, u16) -> [u8; 2] {
         // Adding this rounds a number to the nearest integer, which then lies in the low bits.
@@ -132,7 +143,7 @@ impl Shading {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Frame {
     pub view: View,
     /// For each block in reading order: its density, which is 0 only when it is empty and 255 when
@@ -174,9 +185,7 @@ impl Frame {
         let is_shown = self.view.shift == 0 && self.view.blocks.contains(x, y);
         is_shown.then(|| match (self.block(x, y), self.shading) {
             ([0, _], _) => 0,
-            ([_, shade], Shading::States(states)) => {
-                1 + (u16::from(shade) * (states - 2) / u16::from(LAST_STATE_SHADE)) as u8
-            }
+            (block, Shading::States(_)) => 1 + self.shading.tally_of(block, 0).sum as u8,
             _ => 1,
         })
     }

@@ -3,6 +3,7 @@
 use super::{Edges, Rect, Size, Tree};
 use crate::error::{Error, Remedy, Result, Setting};
 use crate::rule::{Rule, Transition};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Axis {
@@ -30,11 +31,19 @@ pub struct Grid {
     pub size: Size,
     pub edges: Edges,
     pub shape: Shape,
+    /// How far below the origin a bounded board is centred. Only a [strip](Grid::strip) is.
+    pub(super) descent: i64,
 }
 
 impl Grid {
     pub const fn new(size: Size, edges: Edges) -> Self {
-        Self { size, edges, shape: Shape::Plain }
+        Self { size, edges, shape: Shape::Plain, descent: 0 }
+    }
+
+    /// A board like this one that has only some rows, where they lie. It is for an engine, and has no spelling.
+    pub fn strip(self, rows: Range<i64>) -> Result<Self> {
+        let size = Size::new(self.size.width(), (rows.end - rows.start) as u64)?;
+        Ok(Self { size, descent: rows.start - size.centred().top, ..self })
     }
 
     pub fn bounds(self) -> Rect {
@@ -44,7 +53,7 @@ impl Grid {
             Shape::Tube(Axis::X) => Rect::spanning(plane.columns(), patch.rows()),
             Shape::Tube(Axis::Y) => Rect::spanning(patch.columns(), plane.rows()),
             _ if self.is_plane() => plane,
-            _ => patch,
+            _ => patch.moved(0, self.descent),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The cells with `left <= x < right` and `top <= y < bottom`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Rect {
     pub left: i64,
     pub top: i64,
@@ -62,6 +62,14 @@ impl Rect {
 
     pub fn grown(self, margin: i64) -> Self {
         Self::spanning(self.left - margin..self.right + margin, self.top - margin..self.bottom + margin)
+    }
+
+    /// What is left without some `margins`, which are whole rows at its top or its bottom.
+    pub fn within(self, margins: &[Self]) -> Self {
+        margins.iter().fold(self, |rest, margin| match margin.top == rest.top {
+            true => Self { top: margin.bottom, ..rest },
+            false => Self { bottom: margin.top, ..rest },
+        })
     }
 
     pub fn intersection(self, other: Self) -> Option<Self> {

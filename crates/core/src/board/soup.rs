@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 ///
 /// Each cell has a 32-bit random number, and lives if that is below the density's share of 2^32.
 /// The numbers depend on position alone, so any part of a soup can be made without the rest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Soup {
     /// From 0 to 2^32.
     threshold: u64,

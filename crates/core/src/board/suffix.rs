@@ -81,7 +81,7 @@ impl Grid {
         };
         let [width, height] = [x, y].map(|side| if side.length == 0 { TUBE_PATCH } else { side.length });
         let edges = if letter == 'P' { Edges::Dead } else { Edges::Wrap };
-        Ok(Some(Self { size: Size::new(width, height)?, edges, shape }.reduced()))
+        Ok(Some(Self { shape, ..Self::new(Size::new(width, height)?, edges) }.reduced()))
     }
 
     /// With its colon, or empty for the plane.

@@ -4,7 +4,7 @@ use super::threefry::threefry;
 use super::{Bitmap, Rect};
 
 /// Mirrored by `shaders/survey.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Survey {
     pub population: u64,
     pub bounds: Option<Rect>,

@@ -17,6 +17,34 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<
     written.map_err(|cause| Error::file("write", path, cause))
 }
 
+/// The same for a file that other processes write parts of. `write` is also given the hidden name that it has meanwhile.
+pub fn write_shared_file(path: &Path, write: impl FnOnce(&mut File, &Path) -> io::Result<()>) -> Result<()> {
+    let written = open_shared(path).and_then(|(mut hidden, target)| {
+        let name = hidden.path().to_owned();
+        write(hidden.as_file_mut(), &name)?;
+        hidden.as_file().sync_all()?;
+        hidden.persist(&target)?;
+        // The new name is on the disk only when the folder is.
+        File::open(folder_beside(Some(&target)))?.sync_all()
+    });
+    written.map_err(|cause| Error::file("write", path, cause))
+}
+
+/// Shows `check` the name of such a hidden file, and leaves no trace.
+pub fn check_shared(path: &Path, check: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+    open_shared(path).and_then(|(hidden, _)| check(hidden.path())).map_err(|cause| Error::file("write", path, cause))
+}
+
+/// A hidden file, and the name that it is to take.
+fn open_shared(path: &Path) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
+    let permissions = open(path)?.metadata()?.permissions();
+    let target = std::path::absolute(behind_links(path))?;
+    let prefix = format!(".{}.", target.file_name().unwrap_or_default().display());
+    let hidden = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder_beside(Some(&target)))?;
+    hidden.as_file().set_permissions(permissions)?;
+    Ok((hidden, target))
+}
+
 /// Writes to standard output, and returns whether anyone is still reading.
 pub fn write_standard_output(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

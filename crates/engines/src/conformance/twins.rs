@@ -93,13 +93,19 @@ impl Twins {
         self.generation += generations;
     }
 
-    /// Advances by so many `steps` of `every` generations, and compares the population after each.
+    /// Advances by so many `steps` of `every` generations, and compares the population after each. Then it does
+    /// the same within margins.
     pub fn count_and_compare(&mut self, every: u64, steps: usize) {
-        self.agree("counting on the way", |engine| {
-            let mut populations = vec![0; steps];
-            engine.advance_counting(every, &mut populations).map(|()| populations)
-        });
-        self.generation += every * steps as u64;
+        let bounds = self.bounds;
+        let above = Rect { bottom: bounds.top + bounds.height() / 3, ..bounds };
+        let below = Rect { top: bounds.bottom - 1, ..bounds };
+        for margins in [&[][..], &[above, below]] {
+            self.agree("counting on the way", |engine| {
+                let mut populations = vec![0; steps];
+                engine.advance_counting(every, margins, &mut populations).map(|()| populations)
+            });
+            self.generation += every * steps as u64;
+        }
         self.compare_cells();
     }
 

@@ -11,8 +11,12 @@ use crate::kernels::Kernel;
 use crate::memory::allocate;
 use crate::simd::Simd;
 use std::sync::Mutex;
+use teem_core::board::Rect;
 use teem_core::error::Result;
 use teem_core::platform::threads::share;
+
+/// Borders are taken from so many rows at a time.
+const ROWS_IN_A_GROUP: usize = 8;
 
 /// What a round needs beside the tiles.
 pub(super) struct Exchange<W> {
@@ -22,6 +26,8 @@ pub(super) struct Exchange<W> {
     next_borders: Vec<Vec<W>>,
     /// How many cells deep `borders` are up to date.
     border_depth: usize,
+    /// For each group of rows in a column, whether it has been edited since. A halo from another rank touches few.
+    is_edited: Vec<bool>,
     seams: Seams,
     /// One for each thread.
     scratches: Vec<Mutex<Vec<W>>>,
@@ -35,14 +41,19 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
             borders: columns_of(layout, layout.planes, 1)?,
             next_borders: columns_of(layout, layout.planes, 1)?,
             border_depth: 0,
+            is_edited: vec![false; (layout.tiers * layout.rows).div_ceil(ROWS_IN_A_GROUP)],
             seams: Seams::new(layout),
             scratches: (0..threads).map(scratch).collect::<Result<_>>()?,
         })
     }
 
-    /// The cells have been edited.
-    pub fn forget_borders(&mut self) {
-        self.border_depth = 0;
+    /// The cells in `rect` have been edited.
+    pub fn forget_borders(&mut self, layout: &Layout, rect: Rect) {
+        if rect.height() > layout.rows as i64 {
+            self.border_depth = 0;
+        } else {
+            rect.rows().for_each(|y| self.is_edited[layout.locate_row(y).0 / ROWS_IN_A_GROUP] = true);
+        }
     }
 
     /// Advances every tile by `depth` generations, no more than the layout's.
@@ -62,9 +73,10 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
             simd.run(
                 #[inline(always)]
                 || {
-                    if self.border_depth < depth {
-                        for (cells, column_borders) in cells.chunks(8 * layout.words).zip(column_borders.chunks_mut(8))
-                        {
+                    let groups =
+                        cells.chunks(ROWS_IN_A_GROUP * layout.words).zip(column_borders.chunks_mut(ROWS_IN_A_GROUP));
+                    for ((cells, column_borders), &is_edited) in groups.zip(&self.is_edited) {
+                        if is_edited || self.border_depth < depth {
                             borders[index % layout.columns].export(simd, cells, layout.words, column_borders);
                         }
                     }
@@ -101,7 +113,7 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
             let borders = &borders[column];
             let walls = &Walls::new(layout, column, tier);
             let seams = &self.seams;
-            let sampling = sampling.map(|sampling| (sampling, OwnCells::new(layout, index)));
+            let sampling = sampling.map(|sampling| (sampling, OwnCells::new(layout, index, sampling.margins)));
             let sampling = sampling.as_ref();
             let round = Round { layout, kernel, odd, depth, borders, walls, seams, index, sampling };
             simd.run(
@@ -111,5 +123,6 @@ impl<W: bytemuck::Pod + Send + Sync> Exchange<W> {
         });
         std::mem::swap(&mut self.borders, &mut self.next_borders);
         self.border_depth = depth;
+        self.is_edited.fill(false);
     }
 }

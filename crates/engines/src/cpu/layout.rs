@@ -27,9 +27,10 @@ pub struct TileLimits {
 }
 
 impl Default for TileLimits {
-    /// Taller tiles would save little halo, and cost each thread a larger spare.
+    /// Taller tiles would save little halo, and cost each thread a larger spare. There is some room beyond
+    /// 2,048 rows, so that a strip with its halos needs no more tiers than it would without.
     fn default() -> Self {
-        Self { words: MOST_WORDS, rows: 2048, halo: 32 }
+        Self { words: MOST_WORDS, rows: 2176, halo: 32 }
     }
 }
 

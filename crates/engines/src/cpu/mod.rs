@@ -164,7 +164,7 @@ impl<S: Simd> CpuEngine<S> {
 
     fn edit(&mut self, plane: usize, rect: Rect, change: impl Fn(i64, i64, &mut [u64]) + Send + Sync) {
         self.pool.install(|| self.tiles.edit(plane, rect, change));
-        self.exchange.forget_borders();
+        self.exchange.forget_borders(&self.tiles.layout, rect);
     }
 
     fn read_plane(&self, rect: Rect, plane: Plane) -> Bitmap {
@@ -201,9 +201,9 @@ impl<S: Simd> Engine for CpuEngine<S> {
         Ok(())
     }
 
-    fn advance_counting(&mut self, every: u64, populations: &mut [u64]) -> Result<()> {
+    fn advance_counting(&mut self, every: u64, margins: &[Rect], populations: &mut [u64]) -> Result<()> {
         let sums: Vec<_> = populations.iter().map(|_| AtomicU64::new(0)).collect();
-        let sampling = Sampling { done: 0, every, populations: &sums };
+        let sampling = Sampling { done: 0, every, margins, populations: &sums };
         self.run_rounds(every * sums.len() as u64, Aging::Skip, Some(sampling));
         populations.iter_mut().zip(sums).for_each(|(population, sum)| *population = sum.into_inner());
         Ok(())

@@ -229,7 +229,7 @@ impl<S: Simd> Tiles<S> {
         let simd = self.simd;
         let layout = &self.layout;
         let count_tile = |index: usize| {
-            let own = OwnCells::new(layout, index);
+            let own = OwnCells::new(layout, index, &[]);
             let tile = &self.cells[index / layout.tiers][index % layout.tiers * layout.tile_words()..];
             simd.run(
                 #[inline(always)]

@@ -10,7 +10,7 @@ const SQUARE_SHIFT: u32 = 2;
 /// Squares under 2 to this power of cells are no larger than tiles.
 const SMALLEST_SQUARE_SHIFT: u32 = 6;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Awake {
     /// Of the whole of a bounded board, or of the tiles that an endless one has.
     pub share: f64,

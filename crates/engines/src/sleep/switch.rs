@@ -343,7 +343,7 @@ impl Engine for Switching {
         Ok(done)
     }
 
-    fn advance_counting(&mut self, every: u64, mut populations: &mut [u64]) -> Result<()> {
+    fn advance_counting(&mut self, every: u64, margins: &[Rect], mut populations: &mut [u64]) -> Result<()> {
         while !populations.is_empty() {
             // The dense engine counts as it goes, so it is given all the steps before the next probe.
             let steps = populations.len().min((self.probe.wait() / every) as usize);
@@ -351,13 +351,13 @@ impl Engine for Switching {
             match &mut self.board {
                 Some(Board::Dense(engine)) if steps > 0 && self.moving.is_none() => {
                     engine.set_parity(self.odd);
-                    engine.advance_counting(every, now)?;
+                    engine.advance_counting(every, margins, now)?;
                     self.probe_after(steps as u64 * every)?;
                 }
                 _ => {
                     for population in now {
                         self.advance(every, Aging::Skip)?;
-                        *population = self.population()?;
+                        *population = self.population_within(margins)?;
                     }
                 }
             }

@@ -20,18 +20,62 @@ pub(super) fn damaged(how: &str) -> io::Error {
     io::Error::other(format!("the checkpoint is damaged ({how}): use another copy of it"))
 }
 
-pub(super) struct BlockWriter<'a> {
+/// The length and the checksum of a stretch of a file. With those of what lies before it, any process can write a stretch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Stretch {
+    pub bytes: u64,
+    /// The checksums in it are not summed themselves.
+    summed_bytes: u64,
+    checksum: u32,
+}
+
+impl Stretch {
+    #[must_use]
+    pub fn followed_by(self, next: Self) -> Self {
+        let mut hasher = self.hasher();
+        hasher.combine(&next.hasher());
+        Self {
+            bytes: self.bytes + next.bytes,
+            summed_bytes: self.summed_bytes + next.summed_bytes,
+            checksum: hasher.finalize(),
+        }
+    }
+
+    fn add(&mut self, bytes: &[u8]) {
+        let mut hasher = self.hasher();
+        hasher.update(bytes);
+        self.checksum = hasher.finalize();
+        self.bytes += bytes.len() as u64;
+        self.summed_bytes += bytes.len() as u64;
+    }
+
+    fn hasher(self) -> Hasher {
+        Hasher::new_with_initial_len(self.checksum, self.summed_bytes)
+    }
+}
+
+pub struct BlockWriter<'a> {
     out: &'a mut dyn Write,
-    /// Of all that has been written, but the checksums themselves.
-    checksum: Hasher,
+    /// From the start of the file.
+    written: Stretch,
     waiting: Vec<u8>,
 }
 
 impl<'a> BlockWriter<'a> {
-    pub fn new(out: &'a mut dyn Write, version: u32) -> io::Result<Self> {
-        let mut writer = Self { out, checksum: Hasher::new(), waiting: Vec::new() };
+    pub(super) fn new(out: &'a mut dyn Write, version: u32) -> io::Result<Self> {
+        let mut writer = Self::after(Stretch::default(), out);
         writer.put(&SIGNATURE)?;
         writer.put(&version.to_le_bytes()).map(|()| writer)
+    }
+
+    /// It goes on with a file that begins with `written`.
+    pub fn after(written: Stretch, out: &'a mut dyn Write) -> Self {
+        Self { out, written, waiting: Vec::new() }
+    }
+
+    /// Ends its last block, and returns all that the file has so far.
+    pub fn pause(mut self) -> io::Result<Stretch> {
+        self.flush().map(|()| self.written)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -40,14 +84,15 @@ impl<'a> BlockWriter<'a> {
     }
 
     fn put(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.checksum.update(bytes);
+        self.written.add(bytes);
         self.out.write_all(bytes)
     }
 
     fn put_block(&mut self, compressed: &[u8]) -> io::Result<()> {
         self.put(&(compressed.len() as u32).to_le_bytes())?;
         self.put(compressed)?;
-        self.out.write_all(&self.checksum.clone().finalize().to_le_bytes())
+        self.written.bytes += size_of::<u32>() as u64;
+        self.out.write_all(&self.written.checksum.to_le_bytes())
     }
 }
 

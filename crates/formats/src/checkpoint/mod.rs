@@ -10,11 +10,12 @@ mod squares;
 #[cfg(test)]
 mod tests;
 
+pub use blocks::{BlockWriter, Stretch};
 pub use rows::write as write_rows;
 pub use squares::write as write_squares;
 
 use crate::{Notes, Pattern};
-use blocks::{BlockReader, BlockWriter, damaged};
+use blocks::{BlockReader, damaged};
 use num_bigint::BigUint;
 use record::RunRecord;
 use std::fs::File;
@@ -72,19 +73,8 @@ impl Header {
     ) -> Self {
         let Notes { name, author, comments } = notes.clone();
         let generation = generation.to_string();
-        let table = rule.rule.table().and_then(|table| table.text.clone());
-        Self {
-            rule: rule.to_string(),
-            table,
-            generation,
-            seed,
-            name,
-            author,
-            comments,
-            run: None,
-            chance,
-            copies: Vec::new(),
-        }
+        let (rule, table) = spell_rule(rule);
+        Self { rule, table, generation, seed, name, author, comments, run: None, chance, copies: Vec::new() }
     }
 
     /// Adds a record of the run, and the generations of the copies that are written after the board.
@@ -104,7 +94,12 @@ impl Header {
     }
 }
 
-fn parse_rule(text: &str, table: Option<String>) -> io::Result<GridRule> {
+/// The rule's name with the suffix of its grid, and its file if it needs one.
+pub fn spell_rule(rule: &GridRule) -> (String, Option<String>) {
+    (rule.to_string(), rule.rule.table().and_then(|table| table.text.clone()))
+}
+
+pub fn parse_rule(text: &str, table: Option<String>) -> io::Result<GridRule> {
     let unknown = |cause| io::Error::other(format!("{cause}; a newer teem may run it"));
     let Some(table) = table else { return text.parse().map_err(unknown) };
     let (name, suffix) = text.split_once(':').unwrap_or((text, ""));
@@ -116,20 +111,25 @@ fn parse_generation(text: &str) -> io::Result<BigUint> {
     text.parse().map_err(|_| damaged("its generation is not a number"))
 }
 
-/// A board alone is written as version 1, which every release reads.
 pub fn write(
     out: &mut dyn Write,
     header: &Header,
     write_boards: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
+    let mut out = begin(out, header)?;
+    write_boards(&mut out)?;
+    out.finish()
+}
+
+/// Writes all that comes before the cells. A board alone is written as version 1, which every release reads.
+pub fn begin<'a>(out: &'a mut dyn Write, header: &Header) -> io::Result<BlockWriter<'a>> {
     // A release that knew nothing of chance would go on without it.
     let version = if header.chance.is_some() { 3 } else { 1 + u32::from(header.run.is_some()) };
     let mut out = BlockWriter::new(out, version)?;
     let header = serde_json::to_vec(header)?;
     out.write_all(&u32::try_from(header.len()).map_err(io::Error::other)?.to_le_bytes())?;
     out.write_all(&header)?;
-    write_boards(&mut out)?;
-    out.finish()
+    Ok(out)
 }
 
 /// Writes a copy of a board that has so many bit `planes`.

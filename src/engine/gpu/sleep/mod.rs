@@ -326,6 +326,10 @@ impl Engine for Sleeper {
         self.patches.as_ref().and_then(Patches::population).map_or_else(|| self.dense.population(), Ok)
     }
 
+    fn population_within(&mut self, margins: &[Rect]) -> Result<u64> {
+        if margins.is_empty() { self.population() } else { self.dense.population_within(margins) }
+    }
+
     fn survey(&mut self) -> Result<Survey> {
         self.dense.survey()
     }

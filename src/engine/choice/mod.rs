@@ -1,7 +1,11 @@
 //! Which engine runs a job.
 
-use super::gpu::{GpuConfig, SleepPolicy, tuning};
+mod spreading;
+
+use crate::engine::gpu::{GpuConfig, SleepPolicy, tuning};
+use crate::engine::strips::{Strips, Team};
 use crate::gpu::{Adapter, Gpu, unusable_cards};
+use spreading::Seat;
 use std::sync::{Arc, OnceLock};
 use teem_core::board::Grid;
 use teem_core::error::{Error, Remedy, Result, Setting};
@@ -33,6 +37,11 @@ pub(crate) struct Resources {
     pub is_watched: bool,
     /// Whether an engine does without sleeping tiles. The plane has its own.
     pub stays_dense: bool,
+    /// The ranks of an MPI job, if this process leads one. They run one board.
+    pub team: Option<Team>,
+    /// The devices of the adapters after the first, where the options name several.
+    pub more_gpus: Arc<OnceLock<Vec<Gpu>>>,
+    pub seat: Seat,
 }
 
 /// Below this many cells, a card spends its time starting dispatches.
@@ -60,7 +69,11 @@ impl Resources {
 
     /// Fails if the options contradict each other or the grid, or name an adapter that cannot be had.
     pub fn check(&self, grid: Grid) -> Result<()> {
-        self.check_adapter()?;
+        match self.team {
+            // Each rank opens its own adapter.
+            Some(_) => spreading::check_suits_ranks(grid)?,
+            None => self.check_adapter()?,
+        }
         if self.asked_for() == EngineKind::Hashlife && !grid.is_plane() {
             return Err(hashlife_needs_the_plane());
         }
@@ -93,6 +106,7 @@ impl Resources {
     pub fn start_world(&self, grid: Grid, rule: &Rule, generations: Option<f64>) -> Result<Box<dyn World>> {
         self.check(grid)?;
         grid.check_suits(rule)?;
+        let team = self.team_for(grid)?;
         if grid.is_endless() {
             match self.asked_for() {
                 EngineKind::Hashlife if !HashLife::can_run(rule) => {
@@ -109,7 +123,10 @@ impl Resources {
             let config = SleepConfig::new(CpuConfig::new(self.threads));
             return Ok(Box::new(Plane::new(grid, rule, Box::new(self.clone()), self.memory, config)));
         }
-        let (mut engine, budget) = self.start(grid, rule, generations)?;
+        let (mut engine, budget) = match team {
+            Some(team) => Strips::start(team, grid, rule, generations)?,
+            None => self.start(grid, rule, generations)?,
+        };
         if self.is_watched && AgesInView::suits(grid, rule) {
             let start_lens = self.lens_beside(engine.kind());
             engine = AgesInView::wrap(engine, grid, rule, start_lens);
@@ -120,6 +137,9 @@ impl Resources {
 
     /// The host reads and writes the whole board in every generation, so neither a card nor sleeping tiles would help.
     pub fn start_world_for_chance(&self, grid: Grid, rule: &Rule) -> Result<Box<dyn World>> {
+        if self.team.is_some() {
+            return Err(Error::invalid("ranks cannot run noise or asynchronous updating").with(Remedy::OneProcess));
+        }
         let copies = 2 * rule.planes() as u64 + 1;
         check_room(
             format_args!("leaving a {} board to chance", grid.size),
@@ -153,7 +173,7 @@ impl Resources {
             EngineKind::Hashlife => Err(hashlife_needs_the_plane()),
             EngineKind::Cpu => self.start_cpu(grid, rule),
             EngineKind::Reference => {
-                let mut budget = Budget::of_host(self.memory);
+                let mut budget = self.budget_of_host();
                 budget.spend_on_board(grid.size, Reference::bytes_needed(grid, rule))?;
                 Ok((Box::new(Reference::new(grid, rule)), budget))
             }
@@ -210,11 +230,15 @@ impl Resources {
         }
     }
 
+    fn budget_of_host(&self) -> Budget {
+        Budget::share_of_host(self.seat.engines_on_host, self.memory)
+    }
+
     fn open_gpu(&self) -> Result<Gpu> {
         if let Some(gpu) = self.gpu.get() {
             return Ok(gpu.clone());
         }
-        let gpu = Gpu::open(Adapter::find(self.adapter.as_deref())?)?;
+        let gpu = Gpu::open(self.seat.take(&Adapter::choices(self.adapter.as_deref())?))?;
         Ok(self.gpu.get_or_init(|| gpu).clone())
     }
 
@@ -224,13 +248,13 @@ impl Resources {
             gpu.check()?;
             return Ok(Some(gpu.clone()));
         }
-        let Some(adapter) = automatic_adapter() else { return Ok(None) };
-        let gpu = Gpu::open(adapter)?;
+        let Some(cards) = automatic_cards() else { return Ok(None) };
+        let gpu = Gpu::open(self.seat.take(cards))?;
         Ok(Some(self.gpu.get_or_init(|| gpu).clone()))
     }
 
     fn start_cpu(&self, grid: Grid, rule: &Rule) -> Result<(Box<dyn Engine>, Budget)> {
-        let mut budget = Budget::of_host(self.memory);
+        let mut budget = self.budget_of_host();
         let cpu = CpuConfig::new(self.threads);
         let engine = if self.stays_dense {
             cpu.start(grid, rule, &mut budget)
@@ -288,18 +312,18 @@ pub(crate) fn warn_of_fallback(cause: &Error) {
     log::warn!("falling back from the GPU to the CPU: {cause}");
 }
 
-/// The adapter that `auto` takes for a large job. The CPU engine beats any software driver.
-pub(crate) fn automatic_adapter() -> Option<Adapter> {
+/// The adapters that `auto` takes one of for a large job. The CPU engine beats any software driver.
+fn automatic_cards() -> Option<&'static [Adapter]> {
     // Looking takes a good part of a second.
-    static FOUND: OnceLock<Option<Adapter>> = OnceLock::new();
+    static FOUND: OnceLock<Option<Vec<Adapter>>> = OnceLock::new();
     let find = || {
-        let found = Adapter::find(None).ok();
+        let found = Adapter::choices(None).ok();
         if found.is_none() {
             unusable_cards(&[]).iter().for_each(|obstacle| log::warn!("{obstacle}"));
         }
-        found.filter(|adapter| !adapter.is_software())
+        found.filter(|adapters| !adapters[0].is_software())
     };
-    FOUND.get_or_init(find).clone()
+    FOUND.get_or_init(find).as_deref()
 }
 
 #[cfg(test)]
