@@ -1,7 +1,7 @@
 //! What `scripts/fuzz` runs. Each target takes any bytes, and panics only if it has found a fault.
 
 use crate::engine::choice::Resources;
-use crate::simulation::{FileKind, Framing, Setup};
+use crate::simulation::{Address, FileKind, Framing, Setup};
 use crate::studies::search::Record;
 use crate::studies::sweep::{Densities, Seeds, Shard};
 use std::path::Path;
@@ -21,6 +21,7 @@ pub fn run(target: &str, bytes: &[u8]) {
         "rules" => rules(&String::from_utf8_lossy(bytes)),
         "tables" => patterns(&[b"x = 3, y = 1, rule = T:T8,8\nobo!\n@RULE T\n", bytes].concat()),
         "searches" => searches(bytes),
+        "links" => links(&String::from_utf8_lossy(bytes)),
         "numbers" => numbers(&String::from_utf8_lossy(bytes)),
         _ => panic!("there is no target named {target}"),
     }
@@ -54,6 +55,12 @@ fn rules(text: &str) {
     }
 }
 
+fn links(query: &str) {
+    if let Err(error) = Address::parse(query).and_then(|address| address.setup.snapshot()) {
+        assert!(error.to_string().lines().count() == 1, "{error}");
+    }
+}
+
 fn searches(bytes: &[u8]) {
     if let Ok(record) = Record::read(bytes) {
         assert_eq!(Record::read(record.to_json().to_string().as_bytes()).as_ref(), Ok(&record));
@@ -79,7 +86,7 @@ fn the_seeds_and_earlier_findings_pass() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let own = ["patterns", "checkpoints", "rules", "tables", "numbers"]
         .map(|target| (target, tests.join("fuzz").join(target)));
-    let samples = [("patterns", "cases"), ("patterns", "cases-2"), ("searches", "searches")];
+    let samples = [("patterns", "cases"), ("patterns", "cases-2"), ("searches", "searches"), ("links", "links")];
     for (target, folder) in own.into_iter().chain(samples.map(|(target, folder)| (target, tests.join(folder)))) {
         let files = std::fs::read_dir(folder).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
         assert!(files.inspect(|bytes| run(target, bytes)).count() > 0, "{target}");

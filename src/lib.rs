@@ -21,6 +21,7 @@
 
 mod api;
 mod bench;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod cli;
 mod engine;

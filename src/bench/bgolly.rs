@@ -5,9 +5,9 @@ use crate::engine::choice::Resources;
 use crate::simulation::{Simulation, Snapshot};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 use teem_core::board::{Edges, Grid, Size, Soup};
 use teem_core::error::{Error, Remedy, Result};
+use teem_core::platform::Instant;
 use teem_core::platform::files::write_file;
 use teem_core::rule::{Rule, Transition};
 

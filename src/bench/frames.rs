@@ -1,9 +1,10 @@
 //! Timing the frames of a 4K screen.
 
 use super::Contender;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Frame, Grid, OLDEST, Rect, Soup, View};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 use teem_engines::view_ages::AgesInView;
 use teem_engines::{Aging, Engine, PendingFrame};

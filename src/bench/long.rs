@@ -6,9 +6,9 @@ use crate::simulation::{Framing, Setup};
 use crate::studies::run::{Goal, Observer, Run};
 use num_bigint::BigUint;
 use std::cell::Cell;
-use std::time::Instant;
 use teem_core::board::{Edges, Grid, Size};
 use teem_core::error::{Error, Result};
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 use teem_formats::Pattern;
 

@@ -1,6 +1,7 @@
 //! Checking and timing the engines, with Golly's as the peer.
 
 pub(crate) mod bgolly;
+pub(crate) mod brief;
 mod frames;
 pub(crate) mod long;
 pub(crate) mod plane;
@@ -9,9 +10,10 @@ pub(crate) mod sweep;
 use crate::engine::choice::Resources;
 use crate::engine::gpu::GpuConfig;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Edges, Grid, Size, Soup};
 use teem_core::error::{Error, Result};
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 use teem_engines::conformance::first_wrong_cell;
 use teem_engines::cpu::CpuConfig;

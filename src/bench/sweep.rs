@@ -5,9 +5,10 @@ use crate::engine::batcher::Batcher;
 use crate::engine::choice::Resources;
 use crate::studies::sweep::{Finished, Runner, Seeds, SweepSetup};
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Edges, Grid, GridRule, Size};
 use teem_core::error::{Error, Result};
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 use teem_engines::EngineKind;
 

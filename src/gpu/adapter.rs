@@ -4,6 +4,8 @@ use super::visible::{self, Identity};
 use super::vulkan::{self, CardMemory};
 use super::{NVIDIA, unusable};
 use teem_core::error::{Error, Remedy, Result, quoted};
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::threads::block_on;
 use wgpu::{Backend, Backends, DeviceType};
 
 /// A failed allocation can be reported, where running the device out of memory would lose it.
@@ -64,6 +66,7 @@ impl Adapter {
         let Some(best) = adapters.first() else {
             let mut cause = match obstacles.first() {
                 Some(obstacle) => obstacle.clone(),
+                None if IN_A_BROWSER => "this browser offers no WebGPU".into(),
                 None => "no graphics adapter was found, so a Vulkan driver may be missing".into(),
             };
             if let Some(setting) = visible::setting() {
@@ -102,7 +105,7 @@ impl Adapter {
         descriptor.flags -= wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL;
         descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_PERCENT_OF_MEMORY);
         let mut adapters = Vec::new();
-        for raw in pollster::block_on(wgpu::Instance::new(descriptor).enumerate_adapters(backends)) {
+        for raw in offered(&wgpu::Instance::new(descriptor), backends) {
             let adapter = Self::new(raw);
             if adapter.downlevel_flags().contains(wgpu::DownlevelFlags::COMPUTE_SHADERS) {
                 log::info!("found adapter {adapter}: {}, driver {}", adapter.kind(), adapter.driver());
@@ -199,6 +202,16 @@ impl Adapter {
     }
 }
 
+/// A browser offers one adapter, and unless it is asked otherwise, the one that saves power.
+fn offered(instance: &wgpu::Instance, backends: Backends) -> Vec<wgpu::Adapter> {
+    if !IN_A_BROWSER {
+        return block_on(instance.enumerate_adapters(backends));
+    }
+    let fastest =
+        wgpu::RequestAdapterOptions { power_preference: wgpu::PowerPreference::HighPerformance, ..Default::default() };
+    block_on(instance.request_adapter(&fastest)).into_iter().collect()
+}
+
 fn is_all(wanted: &str) -> bool {
     wanted.trim().eq_ignore_ascii_case("all")
 }
@@ -224,6 +237,11 @@ fn uuid_text(bytes: [u8; 16]) -> String {
 
 impl std::fmt::Display for Adapter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} ({:?})", self.info.name, self.info.backend)
+        match self.info.backend {
+            // Browsers keep the name to themselves.
+            Backend::BrowserWebGpu if self.is_software() => f.write_str("a software adapter (WebGPU)"),
+            Backend::BrowserWebGpu => f.write_str("the graphics card (WebGPU)"),
+            backend => write!(f, "{} ({backend:?})", self.info.name),
+        }
     }
 }

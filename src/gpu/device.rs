@@ -8,6 +8,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 use teem_core::error::{Error, Remedy, Result};
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::threads::{block_on, channel, receive};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Gpu {
@@ -63,7 +65,7 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.raw.request_device(&descriptor))
+        let (device, queue) = block_on(adapter.raw.request_device(&descriptor))
             .map_err(|cause| Error::device(format!("cannot open {adapter} ({cause})")).with(Remedy::CpuEngine))?;
         let failure = Arc::new(OnceLock::new());
         let on_error = failure.clone();
@@ -103,8 +105,9 @@ impl Gpu {
 
     /// Whether several threads may use it at once. On OpenGL they would share one lock, which is held through a wait
     /// or a compilation. wgpu panics if it cannot have that lock soon: within a second, on Windows.
+    /// A browser's threads cannot wait for a lock at all.
     pub fn suits_threads(&self) -> bool {
-        !self.is_opengl()
+        !self.is_opengl() && !IN_A_BROWSER
     }
 
     /// Whether everything asked of the device so far has worked.
@@ -153,6 +156,13 @@ impl Gpu {
     }
 
     pub(super) fn wait_for(&self, submission: &wgpu::SubmissionIndex) -> Result<()> {
+        if IN_A_BROWSER {
+            // It can only call back, and only when all that has been submitted is done.
+            let (sender, done) = channel::<()>();
+            self.queue.on_submitted_work_done(move || drop(sender));
+            receive(&done);
+            return self.check();
+        }
         // OpenGL cannot wait for longer than two seconds at once, and reports a lost context as a timeout too.
         const ONE_WAIT_ON_OPENGL: Duration = Duration::from_millis(250);
         const MOST_WAITS: u32 = 1200;
@@ -179,7 +189,7 @@ impl Gpu {
     pub(super) fn attempt<T>(&self, kind: wgpu::ErrorFilter, make: impl FnOnce() -> T) -> Result<Option<T>> {
         let scope = self.device.push_error_scope(kind);
         let made = make();
-        let refusal = pollster::block_on(scope.pop());
+        let refusal = block_on(scope.pop());
         self.check()?;
         if let Some(error) = refusal {
             log::debug!("{} refused a request: {error}", self.adapter);

@@ -3,8 +3,9 @@
 use super::Gpu;
 use super::receipts::{Receipts, Submitted};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
 use teem_core::error::Result;
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::threads::{Receiver, channel, receive};
 use wgpu::BufferUsages;
 
 /// Memory that the host can read, for one download at a time.
@@ -75,9 +76,14 @@ impl Download {
     /// Waits for the bytes, and hands them to `take`. It fails unless all the work before them ran to its end.
     pub fn read<T>(self, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let gpu = &self.gpu;
-        gpu.wait_for(&self.submitted.index)?;
+        // A browser calls back by itself, and a wait there would also be for any later work.
+        if !IN_A_BROWSER {
+            gpu.wait_for(&self.submitted.index)?;
+        }
         // Another thread's poll may be the one that runs the callback.
-        self.mapped.recv().map_err(|cause| gpu.failed(cause))?.map_err(|cause| gpu.failed(cause))?;
+        let mapped = receive(&self.mapped);
+        gpu.check()?;
+        mapped.ok_or_else(|| gpu.failed("it stopped answering"))?.map_err(|cause| gpu.failed(cause))?;
         let range = ..self.bytes + Receipts::COUNT_BYTES;
         let bytes = self.staging.get_mapped_range(range).map_err(|cause| gpu.failed(cause))?;
         match bytes.split_last_chunk() {

@@ -5,6 +5,8 @@
 
 use super::Gpu;
 use teem_core::error::Result;
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::memory::SMALL_BYTES;
 use wgpu::{BufferUsages, TextureUsages};
 
 /// As long as a texel.
@@ -55,6 +57,10 @@ impl Gpu {
 
     pub(super) fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        // Asking a browser whether it worked takes a trip to another process. If one this small fails, so does the device.
+        if IN_A_BROWSER && size <= SMALL_BYTES {
+            return Ok(self.device.create_buffer(&descriptor));
+        }
         self.allocate(|| self.device.create_buffer(&descriptor))
     }
 

@@ -17,7 +17,7 @@ pub(crate) use device::{Gpu, is_apple, silence_handled_panics, subgroup_sizes};
 pub(crate) use download::{Download, Staging};
 pub(crate) use submit::Dispatch;
 pub(crate) use unusable::unusable_cards;
-pub(crate) use vetting::{cache_folder, forget_failed_kernels};
+pub(crate) use vetting::forget_failed_kernels;
 pub(crate) use wgsl::Shader;
 #[cfg(test)]
 pub(crate) use wgsl::testing::{Scalars, assert_mirrors, translate, validate};

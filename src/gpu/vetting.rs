@@ -12,6 +12,8 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use teem_core::error::{ErrorKind, Result};
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::files::cache_folder;
 
 /// A verdict is this, or else what was wrong.
 const PASSED: &str = "passed";
@@ -28,13 +30,6 @@ pub(super) struct Vetting {
     proving_ground: Mutex<Option<Gpu>>,
 }
 
-/// The folder for what teem has learnt of drivers.
-pub(crate) fn cache_folder() -> io::Result<PathBuf> {
-    use etcetera::BaseStrategy;
-    let folders = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-    Ok(folders.cache_dir().join("teem"))
-}
-
 fn verdict_folder() -> io::Result<PathBuf> {
     Ok(cache_folder()?.join("checked-kernels"))
 }
@@ -42,6 +37,10 @@ fn verdict_folder() -> io::Result<PathBuf> {
 impl Gpu {
     /// A second device like this one, whose loss harms no board.
     pub fn proving_ground(&self) -> Result<Self> {
+        // A browser's adapter gives only one device, and a driver that fails there takes them all.
+        if IN_A_BROWSER {
+            return Ok(self.clone());
+        }
         let mut kept = self.vetting.proving_ground.lock().expect("no holder panics");
         if let Some(gpu) = kept.take().filter(|gpu| gpu.check().is_ok()) {
             return Ok(kept.insert(gpu).clone());

@@ -8,9 +8,10 @@ use super::Simulation;
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::Content;
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_engines::board::Displacement;
 use teem_engines::{Aging, EngineKind};
 

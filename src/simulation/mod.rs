@@ -1,5 +1,6 @@
 //! A board on an engine, with its rule and generation: what the viewer, the command line and programs use.
 
+mod address;
 mod arrays;
 #[cfg(test)]
 mod builtin_tests;
@@ -12,6 +13,7 @@ mod save;
 mod setup;
 mod snapshot;
 
+pub(crate) use address::{Address, Viewpoint};
 pub(crate) use arrays::ArrayJob;
 pub(crate) use file_kind::FileKind;
 pub(crate) use framing::Framing;
@@ -22,9 +24,11 @@ use crate::engine::choice::Resources;
 use jump::Repeats;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Chance, Frame, OLDEST, Summary, Tree, View};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
+use teem_core::platform::threads::let_others_run;
 use teem_engines::board::Board;
 use teem_engines::sleep::Awake;
 use teem_engines::world::World;
@@ -109,6 +113,7 @@ impl Simulation {
 
     /// Works for a moment towards `most` generations, and returns how many are complete, which can be none.
     pub fn advance_some(&mut self, most: &BigUint, aging: Aging) -> Result<BigUint> {
+        let_others_run();
         let start = Instant::now();
         let done = match (self.facts.chance, aging) {
             (Some(chance), _) => self.step_by_chance(chance, most),

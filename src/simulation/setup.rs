@@ -34,6 +34,8 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
+    pub const USUAL_DENSITY: f64 = 0.5;
+
     /// Makes the board.
     pub fn start(&self) -> Result<Simulation> {
         Simulation::new(&self.snapshot()?, &self.resources, None)
@@ -63,7 +65,8 @@ impl Setup {
         let rule = self.rule_to_run()?;
         grid.check_suits(&rule)?;
         let Some(pattern) = &self.pattern else {
-            let soup = Soup::new(self.density.unwrap_or(0.5), self.seed.unwrap_or_else(Soup::random_seed))?;
+            let soup =
+                Soup::new(self.density.unwrap_or(Self::USUAL_DENSITY), self.seed.unwrap_or_else(Soup::random_seed))?;
             return Ok(Snapshot::soup(grid, rule, soup));
         };
         let soup_seed = self.seed.filter(|_| !self.names_chance());
@@ -106,7 +109,7 @@ impl Setup {
         }
     }
 
-    fn grid(&self) -> Result<Grid> {
+    pub(super) fn grid(&self) -> Result<Grid> {
         if let Some(rule @ GridRule { grid: Some(grid), .. }) = &self.rule {
             let contradiction = |what, settings| {
                 Err(Error::invalid(format!("the {what} contradicts the suffix of {rule}")).with(Remedy::Drop(settings)))

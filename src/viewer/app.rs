@@ -4,13 +4,13 @@ use super::advice;
 use super::collatz::{self, Explorer};
 use super::common::shell::{Input, Mode, Request, Shell};
 use super::common::spreader::InputSpreader;
-use super::common::{help, style};
+use super::common::{help, platform, style};
 use super::launch::Launch;
 use super::life::{self, Life};
 use super::settings::{Settings, SettingsFile, Window};
 use eframe::egui::{self, ViewportCommand};
-use std::sync::mpsc::Sender;
 use teem_core::error::Error;
+use teem_core::platform::threads::Sender;
 
 /// In a narrower window, the side panel starts hidden. In points.
 const NARROWEST_WITH_A_PANEL: u16 = 700;
@@ -72,7 +72,7 @@ impl App {
         self.shell.notices.show(context, self.canvas());
         self.life.show_recording(context, self.canvas(), &mut self.shell);
         self.show_dialog(context);
-        self.open_dropped_file(context);
+        self.open_given_file(context);
         for request in self.shell.take_requests() {
             self.grant(request, context);
             context.request_repaint();
@@ -121,9 +121,8 @@ impl App {
         }
     }
 
-    fn open_dropped_file(&mut self, context: &egui::Context) {
-        let dropped = context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped {
+    fn open_given_file(&mut self, context: &egui::Context) {
+        if let Some(path) = platform::given_file(context).filter(|_| !self.life.is_embedded) {
             self.switch_to(Mode::Life);
             self.life.open_path(path);
         }
@@ -200,6 +199,10 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.show(ui);
         self.life.trace_frame();
+        platform::describe_window(|| match self.mode {
+            Mode::Life => self.life.describe(),
+            Mode::Collatz => "The Collatz explorer".into(),
+        });
     }
 
     fn on_exit(&mut self) {

@@ -5,8 +5,8 @@ use super::settings::Settings;
 use super::{advice, life};
 use crate::simulation::Setup;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, Sender, channel};
 use teem_core::error::{Error, Result};
+use teem_core::platform::threads::{Receiver, Sender, channel};
 
 pub struct Launch {
     pub mode: Mode,

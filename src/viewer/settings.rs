@@ -4,13 +4,13 @@ use super::advice;
 use super::collatz::CollatzSettings;
 use super::life::LifeSettings;
 use eframe::egui;
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::error::{Error, Result};
-use teem_core::platform::files::write_file;
+use teem_core::platform::Instant;
+use teem_core::platform::files::{keep, open_to_read, settings_folder};
 
 /// How long a change waits to be saved, so that a dragged slider is one write and a killed viewer loses little.
 const SAVING_DELAY: Duration = Duration::from_millis(400);
@@ -31,8 +31,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn usual_path() -> Option<PathBuf> {
-        let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
-        Some(folders.config_dir().join("teem").join("settings.toml"))
+        Some(settings_folder()?.join("settings.toml"))
     }
 
     /// No file gives the defaults.
@@ -50,18 +49,14 @@ impl Settings {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder).map_err(|cause| Error::file("write", path, cause))?;
-        }
-        let text = toml::to_string(self).expect("every setting is valid TOML");
-        write_file(path, |out| out.write_all(text.as_bytes()))
+        keep(path, &toml::to_string(self).expect("every setting is valid TOML"))
     }
 }
 
 /// Follows a byte-order mark, which some editors add.
 fn read_text(path: &Path) -> io::Result<String> {
     let mut text = String::new();
-    encoding_rs_io::DecodeReaderBytes::new(std::fs::File::open(path)?).read_to_string(&mut text)?;
+    encoding_rs_io::DecodeReaderBytes::new(open_to_read(path)?).read_to_string(&mut text)?;
     Ok(text)
 }
 

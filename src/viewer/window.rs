@@ -3,10 +3,11 @@
 use super::app::App;
 use super::common::shell::Mode;
 use super::launch::Launch;
-use super::{life, rescue, settings};
+use super::settings::{self, Settings};
+use super::{life, rescue, surface};
+use crate::simulation::Setup;
 use eframe::egui::ViewportBuilder;
-use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetup, WgpuSetupCreateNew};
-use std::sync::Arc;
+use std::path::PathBuf;
 use teem_core::error::{Error, Result};
 
 /// The window's width and height at the least, in points.
@@ -15,8 +16,30 @@ const SMALLEST_SIZE: [u16; 2] = [320, 240];
 /// A longer side in the settings could be more than the device can draw. In points.
 const LONGEST_SIDE: u16 = 8000;
 
+/// Shows the board until the user closes the window. `path` is the pattern's file, or a folder to browse.
+pub(crate) fn open(setup: Setup, path: Option<PathBuf>) -> Result<()> {
+    run(Mode::Life, setup, path)
+}
+
+/// The same, beginning with the Collatz explorer.
+pub(crate) fn open_collatz() -> Result<()> {
+    run(Mode::Collatz, Setup::default(), None)
+}
+
+fn run(mode: Mode, setup: Setup, path: Option<PathBuf>) -> Result<()> {
+    let (launch, failures) = Launch::prepare(mode, setup, path, Settings::usual_path())?;
+    if let Some(warning) = &launch.warning {
+        log::warn!("{warning}");
+    }
+    show(launch)?;
+    match failures.try_recv() {
+        Ok(error) => Err(error),
+        Err(_) => Ok(()),
+    }
+}
+
 /// Returns when the user has closed the window.
-pub(super) fn show(mut launch: Launch) -> Result<()> {
+fn show(mut launch: Launch) -> Result<()> {
     let instead = match launch.mode {
         Mode::Life => "teem run -g 1000 -o board.png",
         Mode::Collatz => "teem collatz coral -o coral.png",
@@ -52,18 +75,9 @@ fn options(shape: settings::Window) -> eframe::NativeOptions {
         .with_inner_size([width, height].map(f32::from))
         .with_min_inner_size(SMALLEST_SIZE.map(f32::from))
         .with_maximized(shape.maximized);
-    let device = WgpuSetupCreateNew {
-        // eframe's own limits are too low for a frame of a large screen.
-        device_descriptor: Arc::new(|adapter| wgpu::DeviceDescriptor {
-            required_limits: adapter.limits(),
-            ..Default::default()
-        }),
-        ..WgpuSetupCreateNew::without_display_handle()
-    };
-    let wgpu_options = WgpuConfiguration { wgpu_setup: WgpuSetup::CreateNew(device), ..Default::default() };
     eframe::NativeOptions {
         viewport,
-        wgpu_options,
+        wgpu_options: surface::configuration(),
         event_loop_builder: Some(Box::new(leave_quitting_to_the_app)),
         dithering: false,
         ..Default::default()

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use teem_core::platform::threads::let_others_run;
 
 #[derive(Default)]
 pub struct Progress {
@@ -25,6 +26,7 @@ impl Progress {
 
     /// Notes the share that is done, and fails if the job is to stop.
     pub fn reach(&self, share: f64) -> io::Result<()> {
+        let_others_run();
         self.share_bits.store((share.clamp(0.0, 1.0) as f32).to_bits(), Ordering::Relaxed);
         if self.is_stopped() { Err(io::Error::other("interrupted")) } else { Ok(()) }
     }

@@ -8,9 +8,9 @@ use super::world::{Edit, SLICE, World};
 use super::{Aging, Engine, EngineKind, PendingFrame};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::time::Instant;
 use teem_core::board::{Bitmap, Cells, Chance, Content, Frame, Grid, Rect, Soup, View};
 use teem_core::error::{ErrorKind, Result};
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 
 pub struct Bounded {

@@ -28,9 +28,9 @@ pub mod world;
 pub use pending::PendingFrame;
 
 use std::ops::Range;
-use std::time::Instant;
 use teem_core::board::{Bitmap, Frame, Rect, Soup, Survey, View};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 
 /// Which engine steps a board. All of them give the same cells.

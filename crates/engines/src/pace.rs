@@ -1,7 +1,7 @@
 //! How much to ask of an engine at once, so that it runs at its full rate and still returns in about a slice.
 
 use crate::world::SLICE;
-use std::time::Instant;
+use teem_core::platform::Instant;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pace {

@@ -3,6 +3,7 @@
 use super::{Aging, Engine, EngineKind};
 use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey, Tally, View, state_of};
 use teem_core::error::Result;
+use teem_core::platform::threads::let_others_run;
 use teem_core::rule::{Block, Rule, StateTree, Table, Transition, WeightedCount};
 
 pub struct Reference {
@@ -141,6 +142,7 @@ impl Engine for Reference {
 
     fn advance(&mut self, generations: u64, _: Aging) -> Result<()> {
         for _ in 0..generations {
+            let_others_run();
             self.cells = self.next_cells();
             self.odd = !self.odd;
         }

@@ -7,10 +7,11 @@ use num_bigint::BigUint;
 use std::time::Duration;
 use teem_core::board::{Bitmap, Cells, Chance, Content, Frame, Rect, Soup, View};
 use teem_core::error::{Error, Result};
+use teem_core::platform::IN_A_BROWSER;
 use teem_core::rule::Rule;
 
-/// About how long [`World::advance_some`] works before it returns.
-pub const SLICE: Duration = Duration::from_millis(50);
+/// About how long [`World::advance_some`] works before it returns. In a browser, the page may be waiting for that.
+pub const SLICE: Duration = Duration::from_millis(if IN_A_BROWSER { 20 } else { 50 });
 
 /// A change to some cells. What reaches beyond the board does nothing.
 #[derive(Clone, Copy)]

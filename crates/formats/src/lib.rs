@@ -45,6 +45,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 use teem_core::error::{Error, Fault, Result};
+use teem_core::platform::files::open_to_read;
 use teem_core::rule::Rule;
 use writing::Bands;
 
@@ -117,7 +118,7 @@ impl Pattern {
 
     pub fn open_with(path: &Path, choices: Choices<'_>) -> Result<Self> {
         let failed = |cause| Error::file("read", path, cause);
-        let file = std::fs::File::open(path).map_err(failed)?;
+        let file = open_to_read(path).map_err(failed)?;
         if checkpoint::is_stored_in(&file).map_err(failed)? {
             checkpoint::open(file, path)
         } else {

@@ -8,6 +8,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use teem_core::board::{Grid, GridRule};
 use teem_core::error::{Error, Fault, Result};
+use teem_core::platform::files::{is_file, open_to_read};
 use teem_core::rule::{Flaw, Rule, RuleFile, yields_to_a_file};
 
 /// Each ending of a rule file, with the line that its text leaves out.
@@ -43,7 +44,7 @@ impl Found {
     }
 
     fn open(path: &Path) -> Result<Self> {
-        let file = std::fs::File::open(path).map_err(|cause| Error::file("read", path, cause))?;
+        let file = open_to_read(path).map_err(|cause| Error::file("read", path, cause))?;
         Self::read(file, path, &path.extension().unwrap_or_default().to_string_lossy())
     }
 
@@ -85,8 +86,8 @@ impl Shelf {
         self.carried.insert(0, (name.into(), found));
     }
 
-    /// Whether a file in an archive has one of the endings of rule files.
-    pub(super) fn holds_such_files(ending: &str) -> bool {
+    /// Whether a file has one of the endings of rule files.
+    pub fn holds_such_files(ending: &str) -> bool {
         ENDINGS.iter().any(|(known, _)| known.eq_ignore_ascii_case(ending))
     }
 
@@ -152,7 +153,7 @@ impl Shelf {
         let carried =
             self.carried.iter().filter(move |(own, _)| names.contains(own)).map(|(_, found)| Ok(found.clone()));
         let paths = folders.iter().flat_map(move |folder| ENDINGS.map(|(end, _)| folder.join(format!("{stem}.{end}"))));
-        carried.chain(paths.filter(|path| path.is_file()).map(|path| Found::open(&path)))
+        carried.chain(paths.filter(|path| is_file(path)).map(|path| Found::open(&path)))
     }
 }
 

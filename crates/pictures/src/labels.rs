@@ -1,10 +1,10 @@
 //! What a picture or a film can have over its board: the generation, and a key to its colours.
 
-use crate::lettering::{font, shortened};
+use crate::lettering::{outline, shortened};
 use crate::shot::Spot;
-use plotters::prelude::*;
 use teem_core::board::{OLDEST, Shading};
 use teem_core::rule::Rule;
+use tiny_skia::{FillRule, Mask, Transform};
 
 /// The shades from a label's plate to its letters. A GIF has a colour for each.
 pub(crate) const INKS: u8 = 6;
@@ -69,14 +69,16 @@ fn line_height(screen: [f64; 2]) -> usize {
 }
 
 fn lettering(text: &str, height: usize) -> Vec<Vec<Spot>> {
-    let style = (font(), height as u32).into_font();
-    let width = style.box_size(text).map_or(0, |(width, _)| width as usize) + 1;
-    let mut pixels = vec![0; 3 * width * height];
-    BitMapBackend::with_buffer(&mut pixels, (width as u32, height as u32))
-        .draw_text(text, &style.color(&WHITE), (0, (height / 8) as i32))
-        .expect("the font is built in");
-    let ink = |pixel: &[u8]| Spot::Ink((u16::from(pixel[0]) * u16::from(INKS - 1)).div_ceil(255) as u8);
-    pixels.chunks(3 * width).map(|row| row.chunks(3).map(ink).collect()).collect()
+    // As shares of the height.
+    const EM: f32 = 0.88;
+    const BASELINE: f32 = 0.8;
+    let Some((letters, width)) = outline(text, EM * height as f32) else { return vec![Vec::new(); height] };
+    let width = width as usize + 1;
+    let mut mask = Mask::new(width as u32, height as u32).expect("it has pixels");
+    let lowered = Transform::from_translate(0.0, (BASELINE * height as f32).round());
+    mask.fill_path(&letters, FillRule::Winding, true, lowered);
+    let ink = |&cover: &u8| Spot::Ink((u16::from(cover) * u16::from(INKS - 1)).div_ceil(255) as u8);
+    mask.data().chunks(width).map(|row| row.iter().map(ink).collect()).collect()
 }
 
 /// `shade_at` takes a place from 0 up to 1.

@@ -6,7 +6,7 @@ mod camera;
 mod colouring;
 mod film;
 mod labels;
-mod lettering;
+pub mod lettering;
 mod levels;
 mod palette;
 mod picture;

@@ -1,15 +1,16 @@
 //! Choosing the fastest kernel for an adapter by timing the family, and remembering the choice.
 
 use super::{GpuConfig, GpuEngine, Kernel, trial};
-use crate::gpu::{Gpu, cache_folder};
+use crate::gpu::Gpu;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
+use std::io::BufReader;
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::time::Instant;
 use teem_core::board::{Edges, Grid, Size, Soup, Survey};
 use teem_core::error::{ErrorKind, Result};
+use teem_core::platform::Instant;
+use teem_core::platform::files::{cache_folder, keep, open_to_read};
 use teem_core::rule::{CompiledRule, Rule};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
@@ -211,16 +212,12 @@ fn cache_key(gpu: &Gpu) -> String {
 
 /// A missing or damaged file holds no kernels.
 fn load() -> BTreeMap<String, Kernel> {
-    let bytes = cache_path().and_then(std::fs::read).unwrap_or_default();
-    serde_json::from_slice(&bytes).unwrap_or_default()
+    let file = cache_path().and_then(|path| open_to_read(&path));
+    file.ok().and_then(|file| serde_json::from_reader(BufReader::new(file)).ok()).unwrap_or_default()
 }
 
 fn store(gpu: &Gpu, kernel: Kernel) -> std::io::Result<()> {
     let mut kernels = load();
     kernels.insert(cache_key(gpu), kernel);
-    let path = cache_path()?;
-    std::fs::create_dir_all(path.parent().expect("the file is in a folder"))?;
-    let mut file = atomic_write_file::AtomicWriteFile::open(path)?;
-    file.write_all(&serde_json::to_vec_pretty(&kernels)?)?;
-    file.commit()
+    Ok(keep(&cache_path()?, &serde_json::to_string_pretty(&kernels)?)?)
 }

@@ -4,14 +4,13 @@ use super::layout::Layout;
 use super::messages::{Answer, CopyId, Order};
 use super::{Strips, Team};
 use std::any::Any;
-use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use teem_core::board::{Bitmap, Content, Grid, Stored, Survey};
 use teem_core::error::{Error, Result};
-use teem_core::platform::files::{check_shared, write_shared_file};
+use teem_core::platform::files::{File, check_shared, write_shared_file};
 use teem_engines::board::Spread;
 use teem_formats::checkpoint::{self, BlockWriter, Header, Stretch};
 
@@ -85,7 +84,7 @@ impl Spread for Strips {
 impl Team {
     /// Tells beforehand whether every rank can write its part of a checkpoint.
     pub fn check_can_save(&self, path: &Path) -> Result<()> {
-        check_shared(path, |hidden| Ok(self.ask_all(&Order::CheckFile(hidden.into())).map(drop)?))
+        check_shared(path, |hidden| Ok(self.ask_all(&Order::CheckFile(as_text(hidden)?)).map(drop)?))
     }
 
     /// Writes an ordinary checkpoint, which takes its name only when every rank has its part on the disk.
@@ -132,11 +131,16 @@ impl Team {
         for own in stretches(self.ask_all(&Order::Measure(copy))?) {
             starts.push(starts[starts.len() - 1].followed_by(own));
         }
-        let ends = stretches(self.ask(|rank| Some(Order::Save { copy, file: hidden.into(), after: starts[rank] }))?);
+        let hidden = as_text(hidden)?;
+        let ends = stretches(self.ask(|rank| Some(Order::Save { copy, file: hidden.clone(), after: starts[rank] }))?);
         if ends != starts[1..] {
             return Err(Error::device("a strip changed while it was being saved").into());
         }
         let whole = starts[self.size()];
         file.seek(SeekFrom::Start(whole.bytes)).map(|_| whole)
     }
+}
+
+fn as_text(path: &Path) -> io::Result<String> {
+    path.to_str().map(String::from).ok_or_else(|| io::Error::other("ranks can share only a path that is UTF-8"))
 }

@@ -3,7 +3,6 @@
 use super::frames::FramePart;
 use super::layout::Transfer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::ffi::OsString;
 use teem_core::board::{Bitmap, GridRule, Rect, Soup, Survey, View};
 use teem_core::error::{Error, ErrorKind, Remedy};
 use teem_engines::sleep::Awake;
@@ -58,12 +57,12 @@ pub(super) enum Order {
     ReadCopy(CopyId, Rect),
     Forget(CopyId),
     /// Whether a file can be opened for writing.
-    CheckFile(OsString),
+    CheckFile(String),
     /// How the strip of a copy, or else of the board, would lie in a checkpoint.
     Measure(Option<CopyId>),
     Save {
         copy: Option<CopyId>,
-        file: OsString,
+        file: String,
         after: Stretch,
     },
     /// The last order, which has no reply.

@@ -10,10 +10,11 @@ use crate::engine::choice::Resources;
 use crate::simulation::{Facts, Simulation, Snapshot};
 use cycle::Cycle;
 use num_traits::ToPrimitive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Content, Edges, Grid};
 use teem_core::error::{ErrorKind, Result};
 use teem_core::numbers::grouped;
+use teem_core::platform::Instant;
 
 /// A search for a repeat ends after so many generations, or after this time.
 const LONGEST_SEARCH: u64 = 1 << 20;

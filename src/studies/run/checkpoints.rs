@@ -4,9 +4,10 @@ use crate::simulation::Simulation;
 use crate::studies::copies::Copies;
 use num_bigint::BigUint;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::Content;
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_formats::checkpoint::record::RunRecord;
 
 #[derive(Clone)]

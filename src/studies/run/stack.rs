@@ -2,11 +2,10 @@
 
 use super::target::Target;
 use crate::simulation::{Framing, Simulation};
-use std::fs::File;
 use std::io::{self, Seek, Write};
 use teem_core::board::{Grid, Rect};
 use teem_core::error::{Error, Remedy, Result, Setting};
-use teem_core::platform::files::scratch_beside;
+use teem_core::platform::files::{File, scratch_beside};
 use teem_formats::npy;
 
 pub(super) struct Stack {

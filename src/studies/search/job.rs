@@ -11,9 +11,10 @@ use super::workers::Workers;
 use crate::engine::choice::Resources;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
+use teem_core::platform::Instant;
 use teem_engines::EngineKind;
 use teem_engines::cpu::CpuConfig;
 

@@ -6,8 +6,9 @@ use super::plan::{Indices, Soups};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::mpsc::{Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::error::{Error, Remedy, Result};
+use teem_core::platform::Instant;
 use teem_core::platform::threads::with_a_deep_stack;
 use teem_engines::cpu::CpuConfig;
 

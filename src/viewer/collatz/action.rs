@@ -48,6 +48,8 @@ actions! {
         Cancel: "Stop", NONE + Escape, "Stop a long walk or an export, or drop the orbit";
     }
     repeating: Step, StepBack, ZoomIn, ZoomOut;
+    desktop_only: Quit;
+    browser_only: ;
 }
 
 const GESTURES: [(&str, &str); 4] = [

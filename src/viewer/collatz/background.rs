@@ -3,9 +3,11 @@
 use crate::viewer::common::platform::make_way_for_the_window;
 use eframe::egui;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::TryRecvError;
+use std::time::Duration;
 use teem_collatz::Progress;
+use teem_core::platform::Instant;
+use teem_core::platform::threads::{self, Receiver, channel};
 
 /// A job that is out of date gets this long for its first result. Otherwise a steady drag would show nothing.
 const GRACE_PERIOD: Duration = Duration::from_millis(200);
@@ -81,7 +83,7 @@ impl<Job: PartialEq, Output: Send + 'static> Background<Job, Output> {
         let context = context.clone();
         self.running = Some(Running { progress: progress.clone(), results, awaited_since: Some(Instant::now()) });
         self.started = Some(job);
-        std::thread::spawn(move || {
+        let thread = threads::spawn(move || {
             make_way_for_the_window();
             work(&progress, &|output| {
                 if outbox.send(output).is_ok() {
@@ -91,6 +93,9 @@ impl<Job: PartialEq, Output: Send + 'static> Background<Job, Output> {
             drop(outbox);
             context.request_repaint();
         });
+        if let Err(error) = thread {
+            log::warn!("there is no picture: {error}");
+        }
     }
 
     /// Stops the job that is running, and drops its results. It will be done again if it is wanted again.

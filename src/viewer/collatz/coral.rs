@@ -10,10 +10,11 @@ use crate::viewer::common::platform::trace;
 use eframe::egui::{ColorImage, TextureHandle};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_collatz::colours::Colours;
 use teem_collatz::coral::{Angles, Coral, Drawing, Style};
 use teem_collatz::{Start, Viewport};
+use teem_core::platform::Instant;
 
 /// While the view moves, the last picture moves with it for this long before another is begun.
 const REPAINTING_IN_MOTION: Duration = Duration::from_millis(500);

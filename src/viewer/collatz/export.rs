@@ -5,7 +5,6 @@ use crate::viewer::common::platform::{POLL_INTERVAL, make_way_for_the_window};
 use eframe::egui;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use teem_collatz::coral::{Coral, Drawing, Style};
 use teem_collatz::fractal::Plate;
 use teem_collatz::picture::Picture;
@@ -13,6 +12,7 @@ use teem_collatz::walk::{Chart, Walk};
 use teem_collatz::{Progress, Viewport};
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::write_file;
+use teem_core::platform::threads::{self, JoinHandle, Pool};
 use teem_pictures::ImageSize;
 
 /// Paints a picture, and writes it to a file.
@@ -69,19 +69,18 @@ impl Export {
         }
     }
 
-    pub fn start(&mut self, path: PathBuf, writer: Writer) {
+    pub fn start(&mut self, path: PathBuf, writer: Writer) -> Result<()> {
         self.last_file = Some(path.clone());
         let progress = Arc::new(Progress::default());
         let its_progress = progress.clone();
-        let thread = std::thread::spawn(move || {
+        let thread = threads::spawn(move || {
             make_way_for_the_window();
             // It has a pool of its own, or the views' pictures would queue behind it.
-            let pool = rayon::ThreadPoolBuilder::new().build();
-            let pool = pool.map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?;
-            pool.install(|| writer(&path, &its_progress))?;
+            Pool::for_tasks(usize::MAX).install(|| writer(&path, &its_progress))?;
             Ok(path)
-        });
+        })?;
         self.running = Some(Running { progress, thread });
+        Ok(())
     }
 
     /// The share that is done of the export that is running.

@@ -4,9 +4,10 @@ use super::layer::Layer;
 use crate::viewer::common::platform::trace;
 use eframe::egui::{self, TextureId};
 use eframe::egui_wgpu::RenderState;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_collatz::fractal::Plate;
 use teem_collatz::fractal::shader::Uniforms;
+use teem_core::platform::Instant;
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/fractal.wgsl");
 

@@ -129,7 +129,7 @@ impl Explorer {
 
     pub(super) fn start_export(&mut self, file: PathBuf, notices: &mut Notices) {
         match self.picture_writer() {
-            Some(writer) => self.export.start(file, writer),
+            Some(writer) => self.export.start(file, writer).unwrap_or_else(|error| notices.report(&error)),
             None => notices.warn("The walk is not finished: export it once its chart shows"),
         }
     }

@@ -10,8 +10,9 @@ use crate::viewer::common::widgets;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{self, CursorIcon, Event, PointerButton, Pos2};
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::Rect;
+use teem_core::platform::Instant;
 use teem_pictures::Camera;
 
 /// The cells on which the camera is centred at the start of a pass.

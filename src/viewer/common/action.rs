@@ -33,8 +33,11 @@ pub trait ActionTable: Copy + Eq + std::hash::Hash + std::fmt::Debug + 'static {
     /// Whether holding its key does it again and again.
     fn repeats(self) -> bool;
 
+    /// Some are only for a desktop, and some only for a browser.
+    fn is_offered(self) -> bool;
+
     fn all() -> impl Iterator<Item = Self> {
-        Self::GROUPS.iter().flat_map(|group| group.actions).copied()
+        Self::GROUPS.iter().flat_map(|group| group.actions).copied().filter(|action| action.is_offered())
     }
 
     /// Its shortcut, as this platform writes it.
@@ -108,6 +111,8 @@ macro_rules! actions {
     (
         $($title:literal { $($action:ident: $label:literal, $modifiers:ident + $key:ident, $tip:literal;)* })*
         repeating: $($repeating:ident),*;
+        desktop_only: $($desktop:ident),*;
+        browser_only: $($browser:ident),*;
     ) => {
         use $crate::viewer::common::action::{ActionTable, Group, held};
         use eframe::egui::{Key, KeyboardShortcut};
@@ -132,6 +137,12 @@ macro_rules! actions {
 
             fn repeats(self) -> bool {
                 matches!(self, $(Self::$repeating)|*)
+            }
+
+            fn is_offered(self) -> bool {
+                let absent: &[Self] =
+                    if teem_core::platform::IN_A_BROWSER { &[$(Self::$desktop),*] } else { &[$(Self::$browser),*] };
+                !absent.contains(&self)
             }
         }
 

@@ -2,8 +2,9 @@
 
 use crate::viewer::advice;
 use eframe::egui::{self, Align2, RichText};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::error::Error;
+use teem_core::platform::Instant;
 
 /// How long news shows.
 const NEWS_TIME: Duration = Duration::from_secs(5);

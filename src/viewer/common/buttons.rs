@@ -21,6 +21,9 @@ impl<A: ActionTable> Buttons<A> {
     }
 
     pub fn widget(&mut self, ui: &mut egui::Ui, action: A, widget: impl egui::Widget) {
+        if !action.is_offered() {
+            return;
+        }
         let tooltip = action.tooltip(ui.ctx());
         let is_enabled = !self.disabled.contains(&action);
         let response = ui.add_enabled(is_enabled, widget);

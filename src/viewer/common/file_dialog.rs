@@ -7,6 +7,7 @@ use super::widgets::warning;
 use crate::viewer::advice;
 use eframe::egui::{self, Button, TextEdit};
 use std::path::{Path, PathBuf};
+use teem_core::platform::IN_A_BROWSER;
 use teem_pictures::ImageSize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +22,7 @@ impl FilePurpose {
         match self {
             Self::Save => "Save the board",
             Self::Export => "Export what the window shows",
+            Self::Record if IN_A_BROWSER => "Record a .gif film",
             Self::Record => "Record a .gif or .mp4 film",
         }
     }
@@ -141,12 +143,12 @@ impl FileDialog {
         if takes_focus {
             self.wants_focus = false;
         }
-        let label = ui.label("Path");
+        let label = ui.label(if IN_A_BROWSER { "Name" } else { "Path" });
         let edit = TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY);
         text_edit(ui, edit, takes_focus).labelled_by(label.id)
     }
 
-    /// Returns what was clicked.
+    /// Returns what was clicked. In a browser no path is absolute, so there is no list.
     fn folder_list(&mut self, ui: &mut egui::Ui, file: &Path) -> Option<Entry> {
         const HEIGHT: f32 = 150.0;
         let folder = std::path::absolute(file).ok()?.parent()?.to_owned();

@@ -29,7 +29,8 @@ pub fn sections<A: ActionTable>(context: &egui::Context, gestures: &[(&str, &'st
     let entries = gestures.iter().map(|&(gesture, effect)| Entry { keys: gesture.into(), effect });
     let mut sections = vec![Section { title: "Mouse", entries: entries.collect() }];
     for group in A::GROUPS {
-        let entries = group.actions.iter().map(|action| Entry { keys: action.keys(context), effect: action.tip() });
+        let actions = group.actions.iter().filter(|action| action.is_offered());
+        let entries = actions.map(|action| Entry { keys: action.keys(context), effect: action.tip() });
         sections.push(Section { title: group.title, entries: entries.collect() });
     }
     sections

@@ -1,5 +1,6 @@
 //! The camera under the user's control: its limits, and its gliding.
 
+use crate::simulation::Viewpoint;
 use eframe::egui::{self, Event, Key};
 use teem_core::board::Rect;
 use teem_pictures::Camera;
@@ -126,6 +127,16 @@ impl Navigator {
         self.fitted = None;
         self.follows = false;
         self.camera.centre_on(Rect::new(x, y, 1, 1));
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { cell: self.camera.cell_at(self.middle()), points_a_cell: self.camera.scale / self.pixels_a_point }
+    }
+
+    pub fn take_viewpoint(&mut self, Viewpoint { cell, points_a_cell }: Viewpoint, pixels_a_point: f64) {
+        self.pixels_a_point = pixels_a_point;
+        self.zoom(self.middle(), points_a_cell * pixels_a_point / self.camera.scale);
+        self.look_at(cell);
     }
 
     /// Shows a pattern with space round it, as far as its `board` goes.

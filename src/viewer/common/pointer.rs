@@ -53,6 +53,12 @@ impl Pointer {
         self.is_over_canvas(position).then(|| self.pixel_at(position))
     }
 
+    /// Whether the button that is down is a finger, even one that has been lifted within this pass.
+    pub fn is_a_finger(&self) -> bool {
+        let is_a_touch = |event: &Event| matches!(event, Event::Touch { .. });
+        self.context.input(|input| input.any_touches() || input.events.iter().any(is_a_touch))
+    }
+
     /// A gesture of several fingers that began on the canvas.
     pub fn fingers(&self) -> Option<MultiTouchInfo> {
         let fingers = self.context.input(|input| input.multi_touch());

@@ -15,12 +15,31 @@ pub fn toolbar(ui: &egui::Ui) -> egui::Panel {
     egui::Panel::top("toolbar").frame(egui::Frame::side_top_panel(ui.style()).inner_margin(MARGIN))
 }
 
+/// Gives a finger more room than a pointer needs, on a phone.
+pub fn suit_fingers(ui: &mut egui::Ui) {
+    const HEIGHT: f32 = 32.0;
+    if is_upright_and_narrow(ui.ctx()) {
+        ui.spacing_mut().interact_size.y = HEIGHT;
+    }
+}
+
 pub fn status_bar() -> egui::Panel {
     egui::Panel::bottom("status")
 }
 
-pub fn side_panel() -> egui::Panel {
+/// Whether the window is shaped like a phone that is held upright.
+pub fn is_upright_and_narrow(context: &egui::Context) -> bool {
+    const WIDEST: f32 = 560.0;
+    let size = context.content_rect().size();
+    size.x <= WIDEST && size.x < size.y
+}
+
+/// On a phone it lies under the picture, which it would otherwise cover.
+pub fn side_panel(ui: &egui::Ui) -> egui::Panel {
     const WIDTH: f32 = 304.0;
+    if is_upright_and_narrow(ui.ctx()) {
+        return egui::Panel::bottom("below").resizable(false).exact_size((ui.available_height() / 2.0).floor());
+    }
     egui::Panel::right("side").resizable(false).exact_size(WIDTH)
 }
 

@@ -92,17 +92,22 @@ actions! {
         PreviousFile: "Previous file", NONE + PageUp, "Open the previous file of the folder";
         Save: "Save", COMMAND + S, "Save the board";
         Export: "Export picture", COMMAND + E, "Save what the window shows as a PNG";
-        Record: "Record film", COMMAND + R, "Start or stop recording what the window shows, as a GIF or MP4";
+        Record: "Record film", COMMAND + R, "Start or stop recording what the window shows, as a film";
+        CopyLink: "Copy link", SHIFT + L, "Copy a link to this board and view";
+        Benchmark: "Benchmark", SHIFT + B, "Check and time the engines on this machine";
         Quit: "Quit", COMMAND + Q, "Close the window";
     }
     repeating: Step, StepBack, AdvanceSelection, AdvanceRest, Undo, Redo, ZoomIn, ZoomOut;
+    desktop_only: Paste, OpenClipboard, ShowFiles, NextFile, PreviousFile, ShowSearch, FullScreen, Quit;
+    browser_only: CopyLink, Benchmark;
 }
 
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 7] = [
     ("Click", "Toggle a cell"),
     ("Left drag", "Draw, or erase if it began on such a cell; pan when zoomed far out"),
     ("Right drag", "Pan, as does the middle button"),
     ("Wheel, pinch", "Zoom about the pointer"),
+    ("Finger", "Tap to toggle a cell, and drag to pan"),
     ("Arrows", "Nudge the paste, selection or cursor, by ten with Shift; or else pan"),
     ("Drop a file", "Open it"),
 ];

@@ -27,6 +27,7 @@ const SMALLEST_CELL_WITH_A_TRAIL: f64 = 2.0;
 
 pub struct Canvas {
     pub rect: egui::Rect,
+    pub room_for_hints: egui::Rect,
     pub navigator: Navigator,
     pub editor: Editor,
     pub shows_awake_tiles: bool,
@@ -42,6 +43,7 @@ impl Canvas {
     pub fn new(grid: Grid) -> Self {
         Self {
             rect: egui::Rect::ZERO,
+            room_for_hints: egui::Rect::ZERO,
             navigator: Navigator::new(grid.bounds(), grid.size.centred()),
             editor: Editor::default(),
             shows_awake_tiles: false,
@@ -74,6 +76,7 @@ impl Canvas {
         let whole = if board.grid().is_endless() { status.extent } else { Some(bounds) };
         let minimap_is_of_use = whole.is_some_and(|whole| Minimap::is_of_use(self.rect, &self.navigator, whole));
         let wants_overview = settings.minimap && shows_panels && minimap_is_of_use;
+        self.room_for_hints = if wants_overview { Minimap::room_beside(self.rect) } else { self.rect };
         let scene = self.scene(board, settings);
         board.link.look_at(WantedView {
             view: scene.camera.fine_view(bounds, FRAME_MARGIN),

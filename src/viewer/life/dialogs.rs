@@ -1,6 +1,7 @@
 //! The questions that Life asks.
 
 use super::action::Action;
+use super::benchmark::Benchmark;
 use super::placing::Offer;
 use super::session::Presentation;
 use super::stamp::Stamp;
@@ -25,6 +26,7 @@ pub enum Dialog {
         cause: String,
     },
     Finder(Finder),
+    Benchmark(Benchmark),
     /// With the cause.
     GpuFailed(String),
     UnsavedDrawing,
@@ -59,6 +61,7 @@ impl Dialog {
                 question.ask(context).map(|()| Choice::Open(pattern.clone(), title.clone()))
             }
             Self::Finder(finder) => finder.show(context).map(Choice::Do),
+            Self::Benchmark(benchmark) => benchmark.show(context),
             Self::GpuFailed(cause) => gpu_failed(cause).ask(context),
             Self::UnsavedDrawing => unsaved_drawing().ask(context),
         }

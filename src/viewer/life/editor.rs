@@ -28,6 +28,10 @@ pub enum Gesture {
     Drawing {
         last_cell: [i64; 2],
     },
+    /// A finger that has not moved yet. It draws if it is lifted, and pans if it is dragged.
+    Touching {
+        first_pixel: [f64; 2],
+    },
     Selecting {
         first_cell: [i64; 2],
         has_left_it: bool,
@@ -62,11 +66,7 @@ impl Editor {
     pub fn follow(&mut self, pointer: &Pointer, navigator: &mut Navigator, board: &Board) -> Vec<Intent> {
         let mut intents = Vec::new();
         if let Some(fingers) = pointer.fingers() {
-            // The first finger of a pinch lands alone, and has already drawn.
-            if let Some(Gesture::Drawing { .. }) = self.gesture.take() {
-                board.send(Command::Undo);
-                board.send(Command::Run(board.status.running));
-            }
+            self.gesture = None;
             navigator.pan(pointer.in_pixels(fingers.translation_delta));
             navigator.zoom(pointer.pixel_at(fingers.center_pos), fingers.zoom_delta.into());
             return intents;
@@ -80,11 +80,18 @@ impl Editor {
                     let pixel = pointer.pixel_at(pos);
                     if button == PointerButton::Primary && self.stamp.is_some() {
                         intents.push(Intent::PutDown(navigator.camera.cell_at(pixel)));
+                    } else if self.tool == Tool::Draw && pointer.is_a_finger() {
+                        self.gesture = Some(Gesture::Touching { first_pixel: pixel });
                     } else {
                         self.press(pixel, button, &navigator.camera, board);
                     }
                 }
-                Event::PointerButton { pressed: false, .. } => self.gesture = None,
+                Event::PointerButton { pressed: false, .. } => {
+                    if let Some(Gesture::Touching { first_pixel }) = self.gesture {
+                        self.press(first_pixel, PointerButton::Primary, &navigator.camera, board);
+                    }
+                    self.gesture = None;
+                }
                 Event::PointerMoved(position) => self.drag(pointer.pixel_at(position), navigator, board),
                 _ => {}
             }
@@ -133,6 +140,13 @@ impl Editor {
     }
 
     fn drag(&mut self, pixel: [f64; 2], navigator: &mut Navigator, board: &Board) {
+        // In points. No finger holds quite still.
+        const LONGEST_TAP: f64 = 8.0;
+        if let Some(Gesture::Touching { first_pixel: first }) = self.gesture
+            && (pixel[0] - first[0]).hypot(pixel[1] - first[1]) > LONGEST_TAP * navigator.pixels_a_point
+        {
+            self.gesture = Some(Gesture::Panning { last_pixel: first });
+        }
         let cell = navigator.camera.cell_at(pixel);
         match &mut self.gesture {
             Some(Gesture::Panning { last_pixel }) => {

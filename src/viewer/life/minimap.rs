@@ -28,6 +28,12 @@ impl Minimap {
         canvas.size().min_elem() >= SMALLEST_CANVAS && !navigator.camera.cells_in_view(1.0).encloses(whole)
     }
 
+    /// The part of the canvas in which a banner at the bottom stays clear of it.
+    pub fn room_beside(canvas: egui::Rect) -> egui::Rect {
+        const WIDE_ENOUGH_FOR_BOTH: f32 = 940.0;
+        if canvas.width() < WIDE_ENOUGH_FOR_BOTH { canvas.with_max_x(canvas.right() - SIDE - INSET) } else { canvas }
+    }
+
     pub fn show(
         &mut self,
         context: &egui::Context,

@@ -4,6 +4,7 @@
 //! `state` is what the mode owns, and `pass` shows it. Keys and `panels` give intents, which `perform` carries out.
 
 mod action;
+mod benchmark;
 mod board;
 mod browser;
 mod canvas;

@@ -3,8 +3,9 @@
 use super::session::Start;
 use super::settings::LifeSettings;
 use crate::engine::choice::Resources;
-use crate::simulation::Setup;
+use crate::simulation::{Setup, Viewpoint};
 use crate::viewer::common::folder::name_of;
+use num_bigint::BigUint;
 use std::path::PathBuf;
 use teem_core::board::Grid;
 use teem_core::error::Result;
@@ -21,6 +22,10 @@ pub struct Opening {
     pub path: Option<PathBuf>,
     /// The checkpoint that a failed window has left, with a history beside it.
     pub rescued_board: Option<PathBuf>,
+    /// Where a link takes the board, and looks at it from.
+    pub generation: Option<BigUint>,
+    pub viewpoint: Option<Viewpoint>,
+    pub is_embedded: bool,
 }
 
 impl Opening {
@@ -44,6 +49,17 @@ impl Opening {
         let soup_grid = if chosen_grid.is_some() { snapshot.facts.grid } else { usual_grid };
         let title = setup.pattern.and_then(|pattern| path.as_deref().map(name_of).or(pattern.notes.name));
         let Setup { resources, shelf, .. } = setup;
-        Ok(Self { start: Start::new(snapshot, title), resources, density, soup_grid, shelf, path, rescued_board: None })
+        Ok(Self {
+            start: Start::new(snapshot, title),
+            resources,
+            density,
+            soup_grid,
+            shelf,
+            path,
+            rescued_board: None,
+            generation: None,
+            viewpoint: None,
+            is_embedded: false,
+        })
     }
 }

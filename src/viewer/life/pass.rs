@@ -7,17 +7,17 @@ use super::editor::Gesture;
 use super::intent::Intent;
 use super::panels::banners::{self, Hint};
 use super::panels::controls::Controls;
-use super::panels::status_bar;
 use super::panels::toolbar::Toolbar;
+use super::panels::{embedded, status_bar};
 use super::session::Event;
 use super::state::Life;
 use crate::simulation::FileKind;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::dialog::Answer;
 use crate::viewer::common::folder::name_of;
-use crate::viewer::common::platform::trace;
+use crate::viewer::common::platform::{self, trace};
 use crate::viewer::common::shell::{Input, Request, Shell};
-use eframe::egui::{self, ViewportCommand};
+use eframe::egui;
 use std::path::PathBuf;
 use teem_core::board::Grid;
 
@@ -30,8 +30,11 @@ impl Life {
         }
         if self.runs.follow(&self.board.status, &mut self.canvas.navigator) {
             let title = self.board.status.run.title.as_ref().map_or("teem".into(), |title| format!("teem: {title}"));
-            context.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
+            platform::set_title(context, title.replace(char::is_control, " "));
             self.canvas.editor.selection = None;
+            if let Some(viewpoint) = self.first_viewpoint.take() {
+                self.canvas.navigator.take_viewpoint(viewpoint, context.pixels_per_point().into());
+            }
         }
         while let Ok(event) = self.board.link.events.try_recv() {
             self.hear(event, context, shell);
@@ -67,6 +70,10 @@ impl Life {
                 context.copy_text(text);
                 shell.notices.inform("Copied as RLE");
             }
+            Event::Address(query) => {
+                context.copy_text(platform::publish_link(&(query + &self.canvas.navigator.viewpoint().to_query())));
+                shell.notices.inform("Copied a link to this board. It is in the address bar too.");
+            }
             Event::Read(path, reading) => {
                 self.open_reading(*reading, name_of(&path), &mut shell.notices);
                 self.note_file(path);
@@ -101,6 +108,9 @@ impl Life {
             self.read_keys(context, shell);
         }
         let mut intents = if self.shows_panels { self.show_panels(ui) } else { Vec::new() };
+        if self.is_embedded {
+            intents.extend(embedded::show(ui, &self.board.status).into_iter().map(Intent::Action));
+        }
         egui::CentralPanel::no_frame().show(ui, |ui| {
             intents.extend(self.canvas.show(ui, &self.board, &self.settings, input.pointer_is_free, self.shows_panels));
         });
@@ -114,9 +124,10 @@ impl Life {
     }
 
     fn read_keys(&mut self, context: &egui::Context, shell: &mut Shell) {
-        let actions = Action::take_from_keys(context);
+        let mut actions = Action::take_from_keys(context);
+        actions.retain(|action| !self.is_embedded || embedded::ACTIONS.contains(action));
         self.canvas.editor.follow_arrows(context, &mut self.canvas.navigator, &self.board);
-        if let Some(text) = pasted_text(context) {
+        if let Some(text) = pasted_text(context).filter(|_| !self.is_embedded) {
             self.hear_from_clipboard(&text, &mut shell.notices);
         }
         self.perform_actions(actions, context, shell);
@@ -145,7 +156,7 @@ impl Life {
             banners::outcome(context, self.canvas.rect, outcome);
         }
         let hint = Hint::new(&self.canvas, status).filter(|_| self.shows_panels);
-        hint.map_or(Vec::new(), |hint| hint.show(context, self.canvas.rect))
+        hint.map_or(Vec::new(), |hint| hint.show(context, self.canvas.room_for_hints))
     }
 
     /// A film stays open while Life is hidden, so its banner shows over the `canvas` of any mode.
@@ -163,6 +174,16 @@ impl Life {
             Answer::Cancelled => self.quits_once_saved = false,
             Answer::Given(choice) => self.perform_choice(choice, context, shell),
         }
+    }
+
+    /// Nothing, until there is a board to see.
+    pub fn describe(&self) -> String {
+        self.board
+            .status
+            .frame
+            .as_ref()
+            .map(|_| status_bar::in_words(&self.board.status, &self.canvas))
+            .unwrap_or_default()
     }
 
     pub fn trace_frame(&self) {

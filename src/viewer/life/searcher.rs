@@ -6,10 +6,10 @@ use crate::viewer::common::platform::make_way_for_the_window;
 use eframe::egui;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::error::{Error, Result};
-use teem_core::platform::threads::with_a_deep_stack;
+use teem_core::platform::Instant;
+use teem_core::platform::threads::{self, JoinHandle};
 use teem_engines::EngineKind;
 
 /// A list that changed more often than this could not be read.
@@ -67,9 +67,9 @@ impl Searcher {
             SearchJob { search: &search, outputs: &Outputs::default(), earlier }.make(&resources, &*observer)
         };
         self.failure = None;
-        match with_a_deep_stack().spawn(work) {
+        match threads::spawn(work) {
             Ok(thread) => self.running = Some((watcher, thread)),
-            Err(cause) => self.failure = Some(Error::memory(format!("cannot start a thread: {cause}"))),
+            Err(error) => self.failure = Some(error),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::board::Board;
 use super::canvas::Canvas;
 use super::dialogs::Dialog;
+use super::editor::Tool;
 use super::opening::Opening;
 use super::panels::side::{SidePanel, Tab};
 use super::runs::Runs;
@@ -10,10 +11,11 @@ use super::searcher::Searcher;
 use super::session::Command;
 use super::settings::LifeSettings;
 use super::thumbnails::Thumbnails;
+use crate::simulation::Viewpoint;
 use eframe::egui;
 use std::path::PathBuf;
-use std::time::Instant;
 use teem_core::board::Content;
+use teem_core::platform::Instant;
 
 pub struct Life {
     pub settings: LifeSettings,
@@ -23,7 +25,11 @@ pub struct Life {
     pub side_panel: SidePanel,
     /// Whether there is anything in the window but the board.
     pub shows_panels: bool,
+    /// Whether it lies in another page, and has only a few controls.
+    pub is_embedded: bool,
     pub dialog: Option<Dialog>,
+    /// That of a link, until the first pass.
+    pub(super) first_viewpoint: Option<Viewpoint>,
     /// The file that was last opened or written, after which the next is named.
     pub(super) last_file: Option<PathBuf>,
     pub(super) quits_once_saved: bool,
@@ -42,24 +48,33 @@ impl Life {
         let path = opening.path.take();
         let recall = opening.rescued_board.take().map(Command::Recall);
         let is_rescued = recall.is_some();
+        let journey = opening.generation.take().map(Command::GoTo);
+        let Opening { viewpoint, is_embedded, .. } = opening;
+        let runs_on_entering = (is_soup || is_embedded) && journey.is_none();
         let thumbnails = Thumbnails::new(settings.palette, opening.shelf.clone());
         let mut life = Self {
             first_commands: [Command::Ages(settings.ages), Command::Speed(settings.speed)]
                 .into_iter()
                 .chain(recall)
+                .chain(journey)
                 .collect(),
             canvas: Canvas::new(opening.start.snapshot.facts.grid),
             side_panel: SidePanel::new(shows_panel, thumbnails, Searcher::new(&opening.resources)),
             board: Board::new(context, opening),
             runs: Runs::new(),
             settings,
-            shows_panels: true,
+            shows_panels: !is_embedded,
+            is_embedded,
+            first_viewpoint: viewpoint,
             dialog: None,
             last_file: None,
             quits_once_saved: false,
             opens_clipboard_since: None,
-            runs_on_entering: is_soup,
+            runs_on_entering,
         };
+        if is_embedded {
+            life.canvas.editor.tool = Tool::Pan;
+        }
         match path {
             Some(folder) if folder.is_dir() => life.open_path(folder),
             Some(file) if !is_rescued => {

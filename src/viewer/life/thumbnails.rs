@@ -7,10 +7,9 @@ use crate::viewer::common::style::opaque;
 use eframe::egui::{self, ColorImage, TextureHandle, TextureOptions};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, Sender, channel};
 use teem_core::board::{Frame, Rect, Shading};
 use teem_core::error::{Error, Result};
-use teem_core::platform::threads::with_a_deep_stack;
+use teem_core::platform::threads::{self, Receiver, Sender, channel};
 use teem_core::rule::Rule;
 use teem_formats::{Choices, Pattern, Shelf};
 use teem_pictures::{Camera, Colouring, Palette, Shot};
@@ -94,8 +93,9 @@ fn start(context: egui::Context, palette: Palette, shelf: Shelf) -> Painter {
         // The latest order comes first, since earlier ones may have scrolled out of sight.
         let mut waiting = Vec::new();
         loop {
+            threads::let_others_run();
             waiting.extend(inbox.try_iter());
-            let Some(key) = waiting.pop().or_else(|| inbox.recv().ok()) else { return };
+            let Some(key) = waiting.pop().or_else(|| threads::receive(&inbox)) else { return };
             // Opening the file tells what is wrong with it.
             let Ok(image) = read(&key.0, &shelf).and_then(|pattern| picture(pattern, key.1, palette)) else { continue };
             if outbox.send((key, image)).is_err() {
@@ -104,8 +104,8 @@ fn start(context: egui::Context, palette: Palette, shelf: Shelf) -> Painter {
             context.request_repaint();
         }
     };
-    if let Err(cause) = with_a_deep_stack().spawn(work) {
-        log::warn!("there are no thumbnails, since a thread cannot start: {cause}");
+    if let Err(error) = threads::spawn(work) {
+        log::warn!("there are no thumbnails: {error}");
     }
     (orders, pictures)
 }

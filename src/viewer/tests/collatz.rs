@@ -319,7 +319,7 @@ fn stored_settings_open_unless_they_are_past_a_limit() {
 #[test]
 fn life_starts_only_when_it_is_wanted_and_waits_while_it_is_hidden() {
     let mut user = User::exploring();
-    assert!(user.status().frame.is_none() && user.status().engine.is_empty());
+    assert!(user.status().frame.is_none() && user.status().engine.text.is_empty());
     user.click("Life");
     assert!(user.status().running && user.sees("Population"));
     user.click("Collatz");

@@ -29,7 +29,7 @@ fn a_lost_gpu_brings_the_offer_to_go_on_with_the_cpu() {
         user.press(Key::N);
         assert!(user.sees("The graphics card has stopped") && user.sees("Generation 2"));
         user.click("Go on with the CPU");
-        assert!(user.app().life.dialog.is_none() && !user.status().engine.starts_with("gpu"));
+        assert!(user.app().life.dialog.is_none() && user.status().engine.kind != EngineKind::Gpu);
         for key in [Key::N, Key::B, Key::B, Key::B] {
             assert_eq!(user.live_cells(), twin.live_cells());
             user.press(key);

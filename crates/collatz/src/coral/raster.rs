@@ -7,8 +7,10 @@ use super::drawing::{Drawing, Stroke};
 use crate::Progress;
 use crate::colours::{Shade, bytes, mix};
 use crate::picture::Picture;
-use rayon::prelude::*;
 use std::ops::Range;
+use teem_core::platform::threads::{let_others_run, share_among_all};
+
+const STROKES_AT_ONCE: usize = 256;
 
 impl Picture for Drawing {
     fn size(&self) -> [u32; 2] {
@@ -19,11 +21,14 @@ impl Picture for Drawing {
         let width = self.size[0] as usize;
         let strip_rows = rows.len().div_ceil(4 * rayon::current_num_threads());
         let mut pixels = vec![[0; 3]; width * rows.len()];
-        pixels.par_chunks_mut(width * strip_rows).enumerate().for_each(|(index, pixels)| {
+        share_among_all(pixels.chunks_mut(width * strip_rows).enumerate(), |(index, pixels)| {
             let top = rows.start as usize + index * strip_rows;
             let shades = vec![self.background; pixels.len()];
             let mut strip = Strip { width, rows: top..top + pixels.len() / width, shades };
-            self.strokes.iter().for_each(|stroke| strip.draw(stroke));
+            for strokes in self.strokes.chunks(STROKES_AT_ONCE) {
+                let_others_run();
+                strokes.iter().for_each(|stroke| strip.draw(stroke));
+            }
             pixels.iter_mut().zip(strip.shades).for_each(|(pixel, shade)| *pixel = bytes(shade));
         });
         pixels

@@ -5,12 +5,12 @@ use crate::colours::{Colours, Shade, bytes, mix};
 use crate::picture::{Picture, ending_of, in_bands};
 use crate::{Progress, Viewport};
 use npyz::WriterBuilder;
-use rayon::prelude::*;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 use teem_core::error::Result;
 use teem_core::platform::files::write_file;
+use teem_core::platform::threads::share_among_all;
 use teem_pictures::Palette;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,7 +111,9 @@ fn each_pixel<T: Default + Send>(
 ) -> Vec<T> {
     let pixel = |index: u32| if progress.is_stopped() { T::default() } else { work(index % width, index / width) };
     // Costs differ widely, so the pieces are kept small enough to share out.
-    (0..width * height).into_par_iter().with_max_len(4096).map(pixel).collect()
+    const PIECE: usize = 256;
+    let piece = |first: u32| Vec::from_iter((first..width * height).take(PIECE).map(pixel));
+    share_among_all((0..width * height).step_by(PIECE), piece).into_iter().flatten().collect()
 }
 
 /// Points that leave at once fade into the background. The rest sweep to and fro through the palette, so that there

@@ -1,11 +1,12 @@
 //! The chart of a walk, which the window shows and files hold.
 
-use super::{Axes, Walk, lettering};
+use super::{Axes, Walk};
 use crate::Progress;
 use crate::colours::{Colours, Shade, bytes, mix};
 use crate::picture::Picture;
 use std::ops::Range;
 use teem_core::numbers::counted;
+use teem_pictures::lettering;
 use teem_pictures::{ImageSize, Palette};
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
@@ -55,7 +56,7 @@ impl Chart {
     /// `anchor` is the share of the text that lies left of `x`. Text that is too wide for the chart shrinks.
     fn text(&mut self, text: &str, points: f32, [x, middle]: [f32; 2], anchor: f32, shade: Shade) {
         let em = points * self.axes.unit;
-        let placed = lettering::outline(text, em).and_then(|path| {
+        let placed = lettering::outline(text, em).and_then(|(path, _)| {
             let width = path.bounds().right();
             let scale =
                 if anchor == 0.0 { ((self.size[0] as f32 - x - em / 2.0) / width).clamp(0.1, 1.0) } else { 1.0 };

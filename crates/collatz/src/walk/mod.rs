@@ -2,7 +2,6 @@
 
 mod axes;
 mod chart;
-mod lettering;
 
 pub use axes::Axes;
 pub use chart::Chart;

@@ -33,6 +33,7 @@ use std::sync::{Arc, Mutex};
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, View, bit_range, word_at};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::counted;
+use teem_core::platform::IN_A_BROWSER;
 use teem_core::platform::threads::Pool;
 use teem_core::rule::{CompiledRule, Rule};
 use tiles::{Tiles, columns_of};
@@ -63,7 +64,7 @@ impl CpuConfig {
             .filter(|brand| !brand.is_empty());
         format!(
             "{} ({}, {})",
-            brand.unwrap_or(std::env::consts::ARCH),
+            brand.unwrap_or(if IN_A_BROWSER { "this processor" } else { std::env::consts::ARCH }),
             self.level.name(),
             counted(self.threads, "thread")
         )

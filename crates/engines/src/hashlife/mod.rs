@@ -14,12 +14,12 @@ mod tests;
 
 use super::cpu::CpuConfig;
 use super::world::SLICE;
-use std::time::Instant;
 use step::{Order, Outcome};
 use team::Team;
 use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Store, Tree};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
+use teem_core::platform::Instant;
 use teem_core::platform::memory::{SMALL_BYTES, room_to_grow};
 use teem_core::rule::{Rule, Transition};
 

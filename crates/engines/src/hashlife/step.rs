@@ -6,8 +6,8 @@
 //! worked out twice, with the same result. Chess programs share a search in this way (Weill's ABDADA, 1996).
 
 use super::block::BlockStepper;
-use std::time::Instant;
 use teem_core::board::{EMPTY, Future, Id, LEAF_LEVEL, Nodes, Sharer, Store, set_bits};
+use teem_core::platform::Instant;
 
 /// A node below this level is not worth a claim.
 const LOWEST_CLAIMED_LEVEL: u32 = LEAF_LEVEL + 2;

@@ -34,7 +34,7 @@ impl MachineCode {
             SimdLevel::Avx2 => super::x86::compile(plan, &super::x86::AVX2),
             #[cfg(target_arch = "aarch64")]
             SimdLevel::Neon => super::arm::compile(plan),
-            SimdLevel::Portable => return None,
+            _ => None?,
         };
         let pages = executable(&code).inspect_err(warn_once).ok()?;
         let slot = |step: &Step| match step {

@@ -11,6 +11,7 @@ use crate::simd::{Number, Portable, Simd, counts_before_each_byte};
 use bytemuck::Zeroable;
 use std::ops::Range;
 use teem_core::board::{Grid, state_of};
+use teem_core::platform::threads::let_others_run;
 use teem_core::rule::{CompiledCount, CountRanges, MOST_PLANES, decay};
 
 /// The vectors that each tap adds to at once. They stay in registers.
@@ -139,6 +140,7 @@ impl<S: Simd, T: Number> Counter<S, T> {
         let mut counts = self.counts.clone();
         let mut latest: Vec<_> = self.tables.iter().map(|ring| ring.start).collect();
         for newest in rows.start - range..rows.end + range {
+            let_others_run();
             // Rows are short, so the division that chunks begin with would show.
             for plane in 0..before.planes {
                 before.fetch(plane, left, newest, &mut cells[plane * self.covered..][..self.covered]);

@@ -8,6 +8,7 @@ use super::rows::{PlainRows, clip};
 use crate::simd::{gather, spread};
 use std::ops::Range;
 use teem_core::board::{Grid, set_bits};
+use teem_core::platform::threads::let_others_run;
 use teem_core::rule::StateTree;
 
 pub(super) struct Lookup {
@@ -77,6 +78,7 @@ impl Lookup {
 
     /// `row` has all the planes of row `y`. With the number of cells known, the way down the tree has no loop.
     fn step_row<const CELLS: usize>(&self, y: i64, active: &[u64], states: &[u8], row: &mut [u64]) {
+        let_others_run();
         let start_of = |x: i8, dy: i8| slot_of(y + i64::from(dy)) * 64 * self.words + (1 + x) as usize;
         let starts: [usize; CELLS] = std::array::from_fn(|at| start_of(self.tree.order[at][0], self.tree.order[at][1]));
         let word_from =

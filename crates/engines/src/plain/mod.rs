@@ -13,16 +13,18 @@ use crate::cpu::{self, CpuConfig, Plane, RowSink, Scan, Shades, SharedRows};
 use crate::memory::{Budget, allocate};
 use crate::simd::{Portable, Simd, with_simd};
 use crate::{Aging, Engine, EngineKind, PendingFrame};
-use rayon::prelude::*;
 use rows::PlainRows;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Shading, Soup, Survey, View, bit_range};
 use teem_core::error::Result;
+use teem_core::platform::threads::{Pool, share};
 use teem_core::rule::{CompiledCount, Rule, Transition};
 
 /// Waking another thread takes as long as stepping about so many cells.
 const FEWEST_CELLS_FOR_A_THREAD: u64 = 1 << 17;
+
+const ROWS_A_TASK: usize = 128;
 
 /// What steps one kind of transition.
 trait Stepper: Send + Sync {
@@ -46,7 +48,7 @@ trait Stepper: Send + Sync {
 
 pub(crate) struct PlainEngine {
     config: CpuConfig,
-    pool: Arc<rayon::ThreadPool>,
+    pool: Arc<Pool>,
     rule: Rule,
     stepper: Box<dyn Stepper>,
     odd: bool,
@@ -77,11 +79,7 @@ impl PlainEngine {
         budget.spend_on_board(grid.size, 8 * words)?;
         Ok(Box::new(Self {
             config,
-            pool: rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .map_err(|cause| cpu::no_threads(threads, cause))?
-                .into(),
+            pool: Pool::new(threads).map_err(|cause| cpu::no_threads(threads, cause))?.into(),
             rule: rule.clone(),
             odd: false,
             board: PlainRows::new(grid, planes)?,
@@ -102,17 +100,22 @@ impl PlainEngine {
         let bounds = board.bounds;
         let bands = if scratches.len() == 1 { 1 } else { scratches.len() * stepper.bands_for_a_thread() };
         let height = (bounds.height() as usize).div_ceil(bands);
-        spare.words.par_chunks_mut(height * board.pitch()).with_max_len(1).enumerate().for_each(|(band, after)| {
+        share(spare.words.chunks_mut(height * board.pitch()).enumerate(), |(band, after)| {
             let top = bounds.top + (band * height) as i64;
-            let scratch = &scratches[rayon::current_thread_index().unwrap_or(0)];
+            // With one thread there is no pool, and the caller may be in one of its own.
+            let scratch = &scratches[rayon::current_thread_index().unwrap_or(0) % scratches.len()];
             let rows = top..bounds.bottom.min(top + height as i64);
             stepper.step(board, rows, after, *odd, &mut scratch.lock().expect("no holder panics"));
         });
         if aging == Aging::Track {
-            ages.par_chunks_mut(board.stride).enumerate().for_each(|(row, ages)| {
-                let y = bounds.top + row as i64;
-                grow_older(Portable, board.row(0, y), spare.row(0, y), ages);
-            });
+            share(
+                ages.chunks_mut(ROWS_A_TASK * board.stride).zip(bounds.rows().step_by(ROWS_A_TASK)),
+                |(ages, top)| {
+                    for (ages, y) in ages.chunks_mut(board.stride).zip(top..) {
+                        grow_older(Portable, board.row(0, y), spare.row(0, y), ages);
+                    }
+                },
+            );
         }
         std::mem::swap(board, spare);
         *odd = !*odd;
@@ -167,14 +170,15 @@ impl Engine for PlainEngine {
         bytemuck::fill_zeroes(&mut self.ages);
         let bounds = self.board.bounds;
         let pitch = self.board.pitch();
-        let fill_row = |(index, words): (usize, &mut [u64])| {
-            let mut row = Bitmap::new(Rect::new(bounds.left, bounds.top + index as i64, bounds.width(), 1));
+        let fill_row = |(words, y): (&mut [u64], i64)| {
+            let mut row = Bitmap::new(Rect::new(bounds.left, y, bounds.width(), 1));
             soup.draw(&mut row);
             let cells = row.row(row.rect().top);
             words[..cells.len()].copy_from_slice(cells);
             words[cells.len()..].fill(0);
         };
-        self.pool.install(|| self.board.words.par_chunks_mut(pitch).enumerate().for_each(fill_row));
+        let tasks = self.board.words.chunks_mut(ROWS_A_TASK * pitch).zip(bounds.rows().step_by(ROWS_A_TASK));
+        self.pool.install(|| share(tasks, |(words, top)| words.chunks_mut(pitch).zip(top..).for_each(fill_row)));
         Ok(())
     }
 
@@ -218,9 +222,13 @@ impl Engine for PlainEngine {
     fn survey(&mut self) -> Result<Survey> {
         let board = &self.board;
         let of_plane = |plane| {
-            let rows =
-                board.bounds.rows().into_par_iter().map(|y| Survey::of_row(board.origin(), y, board.row(plane, y)));
-            self.pool.install(|| rows.reduce(Survey::default, Survey::merge))
+            let of_rows = |top: i64| {
+                let rows = (top..board.bounds.bottom).take(ROWS_A_TASK);
+                rows.map(|y| Survey::of_row(board.origin(), y, board.row(plane, y)))
+                    .fold(Survey::default(), Survey::merge)
+            };
+            let parts = self.pool.install(|| share(board.bounds.rows().step_by(ROWS_A_TASK), of_rows));
+            parts.into_iter().fold(Survey::default(), Survey::merge)
         };
         Ok(Survey::of_planes((0..self.rule.planes()).map(of_plane)))
     }
@@ -252,9 +260,8 @@ impl Scan for Scanned<'_> {
     }
 
     fn scan_rows<K: RowSink>(&self, rect: Rect, planes: &[Plane], new_sink: impl Fn() -> K + Sync) {
-        const ROWS_A_TASK: usize = 128;
         let span = self.board.span_of(rect);
-        Vec::from_iter(rect.rows().step_by(ROWS_A_TASK)).into_par_iter().for_each(|top| {
+        share(rect.rows().step_by(ROWS_A_TASK), |top| {
             let mut sink = new_sink();
             let mut lines = vec![0; planes.len() * span.len()];
             for y in (top..rect.bottom).take(ROWS_A_TASK) {

@@ -8,9 +8,9 @@ use crate::hashlife::HashLife;
 use crate::pace::Pace;
 use crate::{Aging, Engine, EngineKind};
 use std::collections::VecDeque;
-use std::time::Instant;
 use teem_core::board::{Bitmap, Edges, Grid, Rect, Size, Soup};
 use teem_core::error::{Error, ErrorKind, Remedy, Result};
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 
 /// A shift is what takes a position on the packed board to one on the plane.

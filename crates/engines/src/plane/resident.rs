@@ -4,9 +4,9 @@
 use crate::hashlife::HashLife;
 use crate::sleep::{Crew, TileSize, Tiles};
 use std::sync::Arc;
-use std::time::Instant;
 use teem_core::board::{EMPTY, Grid, Rect};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_core::rule::{CompiledRule, Rule};
 
 /// Tiles are filled from squares of the first level, and filling can pause after each of the second.

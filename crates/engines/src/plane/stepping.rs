@@ -10,9 +10,10 @@ use crate::sleep::Tiles;
 use crate::world::SLICE;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Extent, Rect, Tree};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_core::platform::memory::room_under_ulimits;
 
 /// The same rectangle, if a round's margins about it would still have 64-bit positions.

@@ -4,6 +4,7 @@ use super::window::{Stepper, stepper};
 use crate::simd::{SimdLevel, with_simd};
 use rayon::prelude::*;
 use std::sync::{Mutex, OnceLock};
+use teem_core::platform::threads::let_others_run;
 
 pub struct Crew {
     level: SimdLevel,
@@ -54,7 +55,7 @@ impl Crew {
             Some(pool) => pool.install(|| {
                 tasks.into_par_iter().map(|task| on_thread(pool.current_thread_index().unwrap_or(0), task)).collect()
             }),
-            None => tasks.into_iter().map(|task| on_thread(0, task)).collect(),
+            None => tasks.into_iter().inspect(|_| let_others_run()).map(|task| on_thread(0, task)).collect(),
         }
     }
 }

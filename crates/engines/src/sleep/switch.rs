@@ -19,9 +19,9 @@ use crate::view_ages::{COPIES, Past};
 use crate::{Aging, Engine, EngineKind, PendingFrame};
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Instant;
 use teem_core::board::{Bitmap, Content, Frame, Grid, Rect, Shading, Soup, Survey, View};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_core::rule::{CompiledRule, Rule};
 
 /// On a board with fewer cells, a pattern starts on the dense engine.

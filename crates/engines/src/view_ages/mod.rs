@@ -17,9 +17,9 @@ use crate::sleep::Awake;
 use crate::{Aging, Engine, EngineKind, PendingFrame};
 use journal::{ERA, Event, Journal};
 use lens::Lens;
-use std::time::Instant;
 use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey, Tally, View};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 
 /// The copies of its board that an engine can set aside.

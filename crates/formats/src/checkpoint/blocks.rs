@@ -3,8 +3,8 @@
 use crc32fast::Hasher;
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, Write};
+use teem_core::platform::files::File;
 use teem_core::platform::threads::{Pool, share};
 
 const SIGNATURE: [u8; 8] = *b"\x89TEEM\r\n\x1a";

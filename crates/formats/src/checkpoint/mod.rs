@@ -18,12 +18,12 @@ use crate::{Notes, Pattern};
 use blocks::{BlockReader, damaged};
 use num_bigint::BigUint;
 use record::RunRecord;
-use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
 use teem_core::board::{Chance, Content, Grid, GridRule};
 use teem_core::error::{Error, Result};
+use teem_core::platform::files::{File, can_be_read_again, open_to_read, scratch_beside};
 use teem_core::rule::RuleFile;
 
 /// A run keeps fewer copies of its board than this.
@@ -160,7 +160,7 @@ pub fn seal(stream: &[u8]) -> Vec<u8> {
 
 /// The generation of a file, if it begins like a checkpoint. Its cells are not read.
 pub fn generation_in(path: &Path) -> Option<BigUint> {
-    let file = File::open(path).ok()?;
+    let file = open_to_read(path).ok()?;
     let header = Header::read(&mut BlockReader::new(&file).ok()?).ok()?;
     header.generation.parse().ok()
 }
@@ -173,7 +173,7 @@ pub(super) fn begins(head: &str) -> bool {
 /// Whether it is a checkpoint that can be read more than once. It is left at its start.
 pub(super) fn is_stored_in(mut file: &File) -> io::Result<bool> {
     let mut head = Vec::new();
-    if file.metadata()?.is_file() {
+    if can_be_read_again(file)? {
         file.take(8).read_to_end(&mut head)?;
         file.rewind()?;
     }
@@ -182,7 +182,7 @@ pub(super) fn is_stored_in(mut file: &File) -> io::Result<bool> {
 
 /// For a checkpoint that comes through a pipe or gzip.
 pub(super) fn read(mut bytes: impl Read, origin: &Path) -> Result<Pattern> {
-    let copy = tempfile::tempfile().and_then(|mut file| io::copy(&mut bytes, &mut file).map(|_| file));
+    let copy = scratch_beside(None).and_then(|mut file| io::copy(&mut bytes, &mut file).map(|_| file));
     open(copy.map_err(|cause| Error::file("read", origin, cause))?, origin)
 }
 

@@ -2,12 +2,12 @@
 
 use super::blocks::BlockReader;
 use super::{Header, check_states};
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use teem_core::board::{Bitmap, Rect, Stored, Survey};
 use teem_core::error::{Error, Result};
+use teem_core::platform::files::File;
 use teem_core::rule::Rule;
 
 /// `planes` are the next band of the board.

@@ -5,10 +5,10 @@ use crate::labels::INKS;
 use crate::palette::COLOUR_STEPS;
 use crate::shot::Spot;
 use crate::{ColourTable, Colouring, Shot};
-use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 use teem_core::board::Shading;
+use teem_core::platform::files::{File, scratch_beside};
 
 const MOST_COLOURS: usize = 256;
 
@@ -78,9 +78,9 @@ fn samples(colouring: &Colouring, shading: Shading, shows_cells: bool) -> (Vec<u
 }
 
 impl Gif {
-    pub fn start([width, height]: [u16; 2], fps: u8, folder: &Path) -> io::Result<Self> {
+    pub fn start([width, height]: [u16; 2], fps: u8, beside: Option<&Path>) -> io::Result<Self> {
         let mut encoder =
-            gif::Encoder::new(BufWriter::new(tempfile::tempfile_in(folder)?), width, height, &[]).map_err(cause_of)?;
+            gif::Encoder::new(BufWriter::new(scratch_beside(beside)?), width, height, &[]).map_err(cause_of)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cause_of)?;
         Ok(Self { encoder, fps: fps.into(), frames: 0, swatches: None })
     }

@@ -6,6 +6,8 @@ mod mp4;
 use super::{ImageSize, Shot};
 use std::io::{self, Write};
 use std::path::Path;
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::files::folder_beside;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilmKind {
@@ -34,12 +36,11 @@ impl FilmKind {
 
     /// The scratch file lies beside the one that the film is meant for, if it is meant for one.
     pub fn start(self, size: ImageSize, fps: u8, beside: Option<&Path>) -> io::Result<Box<dyn Film>> {
-        let folder =
-            beside.and_then(Path::parent).map_or_else(std::env::temp_dir, |folder| Path::new(".").join(folder));
         let size = size.screen().map(|side| side as u16);
         Ok(match self {
-            Self::Gif => Box::new(gif::Gif::start(size, fps, &folder)?),
-            Self::Mp4 => Box::new(mp4::Mp4::start(size, fps, &folder)?),
+            Self::Gif => Box::new(gif::Gif::start(size, fps, beside)?),
+            Self::Mp4 if IN_A_BROWSER => return Err(io::Error::other("a browser can record only a .gif")),
+            Self::Mp4 => Box::new(mp4::Mp4::start(size, fps, &folder_beside(beside))?),
         })
     }
 }

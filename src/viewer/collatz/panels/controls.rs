@@ -45,7 +45,7 @@ pub fn side_panel(ui: &mut egui::Ui, view: View, controls: impl FnOnce(&mut egui
         View::Coral => ("The coral", THE_CORAL),
         View::Fractal => ("The fractal", THE_FRACTAL),
     };
-    widgets::side_panel().show(ui, |ui| {
+    widgets::side_panel(ui).show(ui, |ui| {
         egui::ScrollArea::vertical().id_salt(title).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().slider_width = SLIDER_WIDTH;
             ui.add_space(SIDE_PANEL_MARGIN);

@@ -16,6 +16,7 @@ impl Toolbar {
     pub fn show(&self, ui: &mut egui::Ui) -> Vec<Action> {
         let mut buttons = Buttons::new();
         widgets::toolbar(ui).show(ui, |ui| {
+            widgets::suit_fingers(ui);
             ui.horizontal_wrapped(|ui| self.row(ui, &mut buttons));
         });
         buttons.clicked

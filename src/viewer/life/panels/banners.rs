@@ -77,7 +77,13 @@ impl Hint {
         } else if is_empty {
             ("Click or drag to draw cells, then press Start".into(), &[])
         } else if navigator.is_close_up() {
-            (format!("This is the middle of a {} soup. Scroll to zoom out, or press F.", status.facts.grid.size), &[])
+            (
+                format!(
+                    "This is the middle of a {} soup. Scroll or pinch to zoom out, or press F.",
+                    status.facts.grid.size
+                ),
+                &[],
+            )
         } else {
             return None;
         };

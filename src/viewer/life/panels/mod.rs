@@ -5,6 +5,7 @@ pub mod banners;
 mod census;
 mod colours;
 pub mod controls;
+pub mod embedded;
 mod files;
 mod filter;
 mod patterns;

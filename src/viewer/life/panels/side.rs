@@ -108,7 +108,7 @@ impl SidePanel {
         let is_new = std::mem::take(&mut self.is_new);
         let thumbnails = &mut self.thumbnails;
         thumbnails.set_palette(controls.settings.palette);
-        widgets::side_panel().show(ui, |ui| {
+        widgets::side_panel(ui).show(ui, |ui| {
             ui.add_space(SIDE_PANEL_MARGIN);
             intents.extend(tab_strip(ui, tab));
             ui.separator();
@@ -136,7 +136,7 @@ fn tab_strip(ui: &mut egui::Ui, shown: Tab) -> Option<Intent> {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 2.75;
-        for (tab, action) in TABS {
+        for (tab, action) in TABS.into_iter().filter(|(_, action)| action.is_offered()) {
             if ui
                 .add(Button::selectable(tab == shown, action.label()))
                 .on_hover_text(action.tooltip(ui.ctx()))

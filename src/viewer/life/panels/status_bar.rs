@@ -1,6 +1,7 @@
 //! The line of figures along the bottom.
 
 use super::states;
+use crate::viewer::common::platform;
 use crate::viewer::common::widgets::{self, STATUS_GAP};
 use crate::viewer::life::canvas::Canvas;
 use crate::viewer::life::session::{NamedObject, Status};
@@ -8,6 +9,7 @@ use eframe::egui;
 use teem_core::board::{Frame, OLDEST, Shading};
 use teem_core::numbers::grouped;
 use teem_core::rule::Rule;
+use teem_engines::EngineKind;
 
 /// A narrower bar has two rows of two items. In points.
 const NARROWEST_WITH_ONE_ROW: f32 = 620.0;
@@ -31,8 +33,9 @@ pub fn show(ui: &mut egui::Ui, status: &Status, canvas: &Canvas) {
         Item { text: generation, width: 125.0, tip: "Steps taken since the start" },
         Item { text: population, width: 145.0, tip: "Live cells" },
         Item { text: rule, width: 55.0, tip: "The rule: neighbours for birth, and for survival" },
-        Item { text: describe_activity(status), width: 170.0, tip: &status.engine },
+        Item { text: describe_activity(status), width: 170.0, tip: &status.engine.text },
         Item { text: describe_scale(canvas.navigator.camera.scale), width: 80.0, tip: "Pixels to cells" },
+        Item { text: describe_engine(status), width: 0.0, tip: &status.engine.text },
         Item { text: cell, width: 0.0, tip: "The cell under the pointer" },
     ];
     widgets::status_bar().show(ui, |ui| {
@@ -40,13 +43,41 @@ pub fn show(ui: &mut egui::Ui, status: &Status, canvas: &Canvas) {
         if ui.available_width() < NARROWEST_WITH_ONE_ROW {
             row(ui, &items[..2]);
             row(ui, &items[2..4]);
+            row(ui, &items[5..6]);
         } else {
             row(ui, &items);
         }
     });
 }
 
+/// The same for a screen reader.
+pub fn in_words(status: &Status, canvas: &Canvas) -> String {
+    let [generation, population] = [&status.facts.generation, &status.population].map(grouped);
+    let activity = if status.is_moving() { "Running" } else { "Paused" };
+    let scale = describe_scale(canvas.navigator.camera.scale);
+    let rule = status.facts.grid_rule();
+    format!(
+        "{activity}. Generation {generation}. Population {population}. {rule}. {scale}. {}",
+        describe_engine(status)
+    )
+}
+
+/// A page says what it runs on, since that depends on the browser.
+fn describe_engine(status: &Status) -> String {
+    let Some(graphics) = platform::graphics() else { return String::new() };
+    match status.engine.kind {
+        EngineKind::Auto => graphics,
+        EngineKind::Gpu => format!("GPU engine, {graphics}"),
+        EngineKind::Hashlife => format!("HashLife, {graphics}"),
+        _ => format!("CPU engine, {graphics}"),
+    }
+}
+
 fn row(ui: &mut egui::Ui, items: &[Item<'_>]) {
+    let items = Vec::from_iter(items.iter().filter(|item| !item.text.is_empty()));
+    if items.is_empty() {
+        return;
+    }
     ui.horizontal(|ui| {
         for item in items {
             let label = ui.add(egui::Label::new(&item.text).truncate()).on_hover_text(item.tip);

@@ -13,7 +13,14 @@ use eframe::egui::{self, Button};
 
 /// Each is a title, and groups of actions with a line between them.
 const MENUS: [(&str, &[&[Action]]); 4] = [
-    ("File", &[&[NewDrawing, Open, OpenClipboard, NextFile, PreviousFile], &[Save, Export, Record], &[Quit]]),
+    (
+        "File",
+        &[
+            &[NewDrawing, Open, OpenClipboard, NextFile, PreviousFile],
+            &[Save, Export, Record],
+            &[CopyLink, Benchmark, Quit],
+        ],
+    ),
     ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, SelectAll], &[DrawByKeys, NextState, PreviousState]]),
     (
         "Selection",
@@ -73,7 +80,9 @@ impl Toolbar<'_> {
         widgets::toolbar(ui).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             ui.spacing_mut().button_padding.x = 6.0;
-            ui.horizontal_wrapped(|ui| self.row(ui, &mut buttons));
+            widgets::suit_fingers(ui);
+            let row = if widgets::is_upright_and_narrow(ui.ctx()) { Self::short_row } else { Self::row };
+            ui.horizontal_wrapped(|ui| row(self, ui, &mut buttons));
         });
         buttons.clicked
     }
@@ -98,9 +107,27 @@ impl Toolbar<'_> {
         ui.separator();
         // With the side panel hidden, its tabs are out of reach.
         let hidden_panel = self.tab.is_none().then_some(ShowControls);
-        for action in hidden_panel.into_iter().chain([Find, Help, Collatz]) {
+        for action in hidden_panel.into_iter().chain([CopyLink, Benchmark, Find, Help, Collatz]) {
             buttons.widget(ui, action, Button::new(action.label()).frame_when_inactive(false));
         }
+    }
+
+    /// For a phone, where all else goes into one menu.
+    fn short_row(&self, ui: &mut egui::Ui, buttons: &mut Buttons<Action>) {
+        ui.menu_button("Menu", |ui| {
+            widgets::suit_fingers(ui);
+            for (title, groups) in MENUS {
+                ui.menu_button(title, |ui| self.menu(ui, buttons, groups));
+            }
+            self.menu(
+                ui,
+                buttons,
+                &[&[StepBack, Reset, Clear], &[DrawTool, SelectTool, PanTool], &[CopyLink, Collatz]],
+            );
+        });
+        buttons.play_or_pause(ui, StartOrPause, self.board.status.is_moving());
+        buttons.plain(ui, &[Step, Random, Fit]);
+        buttons.selectable(ui, ShowControls, self.tab.is_some());
     }
 
     fn menu(&self, ui: &mut egui::Ui, buttons: &mut Buttons<Action>, groups: &[&[Action]]) {
@@ -126,6 +153,9 @@ impl Toolbar<'_> {
             ToggleHexagons => self.settings.hexagons,
             ToggleMinimap => self.settings.minimap,
             ToggleAwakeTiles => self.canvas.shows_awake_tiles,
+            DrawTool => self.canvas.editor.tool == Tool::Draw,
+            SelectTool => self.canvas.editor.tool == Tool::Select,
+            PanTool => self.canvas.editor.tool == Tool::Pan,
             ShowControls => self.tab == Some(Tab::Controls),
             _ => return None,
         })

@@ -4,6 +4,7 @@ mod files;
 mod pasting;
 
 use super::action::Action;
+use super::benchmark::Benchmark;
 use super::board::GridChoice;
 use super::dialogs::{Choice, Dialog};
 use super::editor::Tool;
@@ -16,11 +17,13 @@ use crate::viewer::common::banners::Notices;
 use crate::viewer::common::file_dialog::FilePurpose;
 use crate::viewer::common::finder::Finder;
 use crate::viewer::common::navigator::ZOOM_STEP;
+use crate::viewer::common::platform;
 use crate::viewer::common::shell::{Mode, Request, Shell};
 use crate::viewer::common::widgets::next_choice;
 use eframe::egui::{self, ViewportCommand};
-use std::time::Instant;
 use teem_core::board::{Rect, Soup};
+use teem_core::platform::IN_A_BROWSER;
+use teem_core::platform::Instant;
 
 const NOTHING_SELECTED: &str = "Nothing is selected: choose Select (S), and drag over some cells";
 
@@ -56,6 +59,8 @@ impl Life {
             Intent::ShowTab(tab) if self.side_panel.tab() == Some(tab) => {}
             Intent::ShowTab(tab) => self.toggle_tab(tab),
             Intent::TakeCensus => self.take_census(),
+            // A page does not offer it, and this keeps it out of the download.
+            Intent::StartSearch(_) if IN_A_BROWSER => {}
             Intent::StartSearch(search) => self.side_panel.searcher.start(*search, context),
             Intent::StopSearch => self.side_panel.searcher.stop(),
             Intent::OpenPath(path) => self.open_path(path),
@@ -200,6 +205,7 @@ impl Life {
             Action::Collatz => shell.request(Request::SwitchTo(Mode::Collatz)),
             Action::Help => shell.request(Request::Help),
 
+            Action::Open if platform::pick_file() => {}
             Action::Open => {
                 self.shows_panels = true;
                 self.side_panel.open(Tab::Files);
@@ -214,6 +220,14 @@ impl Life {
             Action::Export => self.ask_for_file(FilePurpose::Export),
             Action::Record if board.status.recorded_frames.is_some() => board.send(Command::StopRecording(None)),
             Action::Record => self.ask_for_file(FilePurpose::Record),
+            Action::CopyLink => board.send(Command::WriteAddress),
+            Action::Benchmark => {
+                board.set_running(false);
+                match Benchmark::start(context) {
+                    Ok(benchmark) => self.dialog = Some(Dialog::Benchmark(benchmark)),
+                    Err(error) => notices.report(&error),
+                }
+            }
             Action::Quit => shell.request(Request::Quit),
         }
     }

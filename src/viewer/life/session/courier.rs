@@ -4,10 +4,11 @@
 use super::link::Shared;
 use super::messages::Status;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::Frame;
-use teem_core::error::{Error, Result};
+use teem_core::error::Result;
+use teem_core::platform::Instant;
+use teem_core::platform::threads::{self, Receiver, Sender, channel, receive};
 use teem_engines::PendingFrame;
 
 /// The window holds two frames at most: the latest, and the one that it is drawing.
@@ -63,7 +64,7 @@ impl Courier {
     pub fn finish(&mut self) -> Result<()> {
         match &self.thread {
             Some((_, deliveries)) if std::mem::take(&mut self.is_under_way) => {
-                let delivery = deliveries.recv().expect("the thread outlives its channel");
+                let delivery = receive(deliveries).expect("the thread outlives its channel");
                 self.note(delivery)
             }
             _ => Ok(()),
@@ -84,10 +85,9 @@ impl Courier {
 fn start_thread(shared: Arc<Shared>) -> Result<(Sender<Parcel>, Receiver<Delivery>)> {
     let (parcels, inbox) = channel();
     let (outbox, deliveries) = channel();
-    let work = move || inbox.iter().try_for_each(|parcel| outbox.send(deliver(&shared, parcel)));
-    std::thread::Builder::new()
-        .spawn(work)
-        .map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?;
+    threads::spawn(move || {
+        std::iter::from_fn(|| receive(&inbox)).try_for_each(|parcel| outbox.send(deliver(&shared, parcel)))
+    })?;
     Ok((parcels, deliveries))
 }
 

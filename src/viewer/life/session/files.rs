@@ -1,10 +1,12 @@
-//! A session's files: patterns, checkpoints, pictures and films.
+//! A session's files: patterns, checkpoints, pictures, films and links.
 
+use super::history::Cause;
 use super::history_file;
 use super::messages::{Event, Scene};
 use super::recording::{Presentation, Recording};
 use super::state::Session;
-use crate::simulation::FileKind;
+use crate::engine::choice::Resources;
+use crate::simulation::{Address, FileKind, Simulation};
 use crate::viewer::life::reading::Reading;
 use num_bigint::BigUint;
 use std::path::{Path, PathBuf};
@@ -39,6 +41,21 @@ impl Session {
             self.saved = Some(self.history.present.clone());
         }
         self.shared.announce(Event::Saved(path, kind));
+        Ok(())
+    }
+
+    /// A board that has only run is given as its start, which is usually far shorter.
+    pub fn write_address(&mut self) -> Result<()> {
+        let generation = &self.history.present.generation;
+        let query = match &self.history.present.origin.cause {
+            Cause::Start(start) if let Some(query) = Address::query_of_a_soup(start, generation) => query,
+            Cause::Start(start) if start.facts.generation < *generation => {
+                let resources = Resources { memory: Some(self.simulation.spare_bytes()), ..Resources::default() };
+                Address::query_of_cells(&mut Simulation::new(start, &resources, Some(0.0))?, generation)?
+            }
+            _ => Address::query_of_cells(&mut self.simulation, generation)?,
+        };
+        self.shared.announce(Event::Address(query));
         Ok(())
     }
 

@@ -7,9 +7,10 @@ use crate::engine::choice::Resources;
 use crate::simulation::{Simulation, Snapshot};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::View;
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 
 /// How often a window takes the latest status.
 const REFRESH: Duration = Duration::from_micros(16_667);

@@ -5,9 +5,10 @@ use super::messages::{Command, Event, Scene, Status, WantedView};
 use num_bigint::BigUint;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use teem_core::platform::Instant;
+use teem_core::platform::threads::{Receiver, Sender, channel, receive};
 
 /// A journey that is over sooner is never shown, and so cannot be stopped.
 const SHORTEST_JOURNEY_SHOWN: Duration = Duration::from_millis(150);
@@ -86,7 +87,7 @@ impl Link {
             running: false,
             travelling: false,
             generations_a_second: 0.0,
-            engine: String::new(),
+            engine: Default::default(),
             awake: None,
             outcome: None,
             can_undo: false,
@@ -154,7 +155,7 @@ impl Link {
         let (sender, written) = channel();
         self.shared.halt.store(true, Ordering::Relaxed);
         self.send(Command::StopRecording(Some(sender)));
-        let _ = written.recv();
+        receive(&written);
     }
 
     /// A way to save a checkpoint from any thread, when the window can no longer ask for one.
@@ -166,7 +167,7 @@ impl Link {
             shared.waiting.fetch_add(1, Ordering::Relaxed);
             shared.halt.store(true, Ordering::Relaxed);
             let _ = commands.send(Command::Rescue(path, sender));
-            saved.recv().unwrap_or_else(|_| Err(teem_core::error::Error::device("there is no board")))
+            receive(&saved).unwrap_or_else(|| Err(teem_core::error::Error::device("there is no board")))
         }
     }
 

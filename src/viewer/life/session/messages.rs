@@ -4,17 +4,18 @@ use super::change::Change;
 use super::history::{Run, Start};
 use super::recording::Presentation;
 use super::selection::{Operation, PasteMode};
-use crate::simulation::{Facts, FileKind};
+use crate::simulation::{Facts, FileKind, Simulation};
 use crate::studies::Outcome;
 use crate::studies::census::Census;
 use crate::studies::identity::Identity;
 use crate::viewer::life::reading::Reading;
 use num_bigint::BigUint;
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
 use std::sync::{Arc, Weak};
 use teem_core::board::{Cells, Frame, Rect, View};
+use teem_core::platform::threads::Sender;
 use teem_core::rule::Rule;
+use teem_engines::EngineKind;
 use teem_engines::sleep::Awake;
 use teem_formats::Shelf;
 use teem_pictures::{Camera, Colouring};
@@ -68,6 +69,8 @@ pub enum Command {
     },
     Read(PathBuf, Shelf),
     Save(PathBuf),
+    /// Asks for the query of a link to the board.
+    WriteAddress,
     /// Saves even a board whose GPU has failed.
     Rescue(PathBuf, Sender<teem_core::error::Result<()>>),
     /// Takes up the history that was rescued with the checkpoint at this path.
@@ -115,6 +118,8 @@ pub enum Event {
     Warning(String),
     Notice(String),
     Copied(String),
+    /// The query of a link, without its view.
+    Address(String),
     Read(PathBuf, Box<Reading>),
     /// The board has been resized, to these bounds.
     Resized(Rect),
@@ -150,6 +155,20 @@ pub struct NamedObject {
     pub name: String,
 }
 
+/// It is kept because describing the hardware is too slow to do for every frame.
+#[derive(Clone, Default)]
+pub struct EngineLabel {
+    pub kind: EngineKind,
+    pub text: String,
+}
+
+impl EngineLabel {
+    pub fn of(simulation: &Simulation) -> Self {
+        let kind = simulation.engine();
+        Self { kind, text: format!("{kind} engine on {}", simulation.device()) }
+    }
+}
+
 #[derive(Clone)]
 pub struct Status {
     pub facts: Facts,
@@ -165,7 +184,7 @@ pub struct Status {
     /// Whether it is on its way to some generation.
     pub travelling: bool,
     pub generations_a_second: f64,
-    pub engine: String,
+    pub engine: EngineLabel,
     /// While the board is in sleeping tiles.
     pub awake: Option<Arc<Awake>>,
     pub outcome: Option<Outcome>,

@@ -7,10 +7,10 @@ use crate::simulation::{Simulation, Snapshot};
 use crate::studies::census::{Sample, object_at};
 use crate::studies::identity::identify;
 use std::sync::{Arc, Weak};
-use std::time::Instant;
 use teem_core::board::{Content, Edges, Grid, Rect};
 use teem_core::error::{Error, Result};
-use teem_core::platform::threads::with_a_deep_stack;
+use teem_core::platform::Instant;
+use teem_core::platform::threads;
 
 /// On a running board, looks are this many times as far apart as one takes. A look into chaos is slow.
 const TIME_BETWEEN_LOOKS: u32 = 10;
@@ -29,7 +29,7 @@ fn start_counting(simulation: &mut Simulation, shared: Arc<Shared>, wanted: Weak
     let rule = simulation.rule().of_live_cells().clone();
     let sample = Sample::of(simulation)?;
     let count = move || {
-        if let Some(census) = sample.census(&|| wanted.strong_count() > 0) {
+        if let Some(census) = sample.census(&|| is_wanted(&wanted)) {
             shared.announce(Event::Counted(Some(Count { generation, rule, census })));
         }
     };
@@ -44,7 +44,7 @@ pub fn identify_in_background(simulation: &mut Simulation, part: Option<Rect>, s
     };
     let resources = simulation.spare_resources().for_another_thread();
     let outbox = shared.clone();
-    let work = move |cells: Snapshot| match identify(&cells, &resources, &|| wanted.strong_count() > 0) {
+    let work = move |cells: Snapshot| match identify(&cells, &resources, &|| is_wanted(&wanted)) {
         Ok(Some(identity)) => {
             let identified =
                 Identified { generation: cells.facts.generation, is_of_a_selection: part.is_some(), identity };
@@ -73,7 +73,13 @@ fn copy_of(simulation: &mut Simulation, part: Option<Rect>) -> Result<Snapshot> 
 }
 
 fn in_background(work: impl FnOnce() + Send + 'static) -> Result<()> {
-    with_a_deep_stack().spawn(work).map(drop).map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))
+    threads::spawn(work).map(drop)
+}
+
+/// Work in the background asks this often, and so it is also where that gives way.
+pub fn is_wanted(wish: &Weak<()>) -> bool {
+    threads::let_others_run();
+    wish.strong_count() > 0
 }
 
 #[derive(Default)]

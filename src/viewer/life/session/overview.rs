@@ -3,9 +3,10 @@
 use super::history::{Bookmark, Moment};
 use crate::simulation::Simulation;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Frame, Rect};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 use teem_pictures::Camera;
 
 const BLOCKS_A_SIDE: f64 = 160.0;

@@ -1,6 +1,7 @@
 //! How many steps a running board takes at a time, and when.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use teem_core::platform::Instant;
 
 const FRAME_TIME: Duration = Duration::from_micros(16_667);
 

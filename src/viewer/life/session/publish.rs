@@ -3,12 +3,12 @@
 use super::change::Change;
 use super::courier::Parcel;
 use super::history::Cause;
-use super::messages::{Status, WantedView};
-use super::state::{EngineLabel, Session};
+use super::messages::{EngineLabel, Status, WantedView};
+use super::state::Session;
 use std::sync::Arc;
-use std::time::Instant;
 use teem_core::board::{Rect, View};
 use teem_core::error::Result;
+use teem_core::platform::Instant;
 
 impl Session {
     /// `travelling` is whether the board is only on its way to some generation.
@@ -33,7 +33,7 @@ impl Session {
         if let Some((before, now)) = following.zip(extent).filter(|_| grid.is_endless()) {
             view = moved_along(view, before, now, grid.bounds());
         }
-        if self.engine_label.engine != self.simulation.engine() {
+        if self.engine_label.kind != self.simulation.engine() {
             self.engine_label = EngineLabel::of(&self.simulation);
         }
         let status = Status {
@@ -46,7 +46,7 @@ impl Session {
             running: self.running,
             travelling,
             generations_a_second: if self.running { self.pace.measured_speed * self.stride() as f64 } else { 0.0 },
-            engine: self.engine_label.text.clone(),
+            engine: self.engine_label.clone(),
             awake: self.simulation.awake(lists_awake_tiles.then_some(view)).map(Arc::new),
             outcome: self.watch.outcome(&self.history.present),
             can_undo: !self.history.undo.is_empty(),

@@ -10,9 +10,10 @@ use crate::simulation::{Facts, Simulation, Snapshot};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{Cells, Content, Edges, Grid, Rect, Soup};
 use teem_core::error::{Error, Result};
+use teem_core::platform::Instant;
 
 /// The most that the cells of a selection may take, if they are to be moved.
 const MOST_BYTES: usize = 8 << 20;

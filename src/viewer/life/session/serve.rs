@@ -12,9 +12,11 @@ use crate::viewer::common::platform::make_way_for_the_window;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
 use teem_core::error::{ErrorKind, Result};
+use teem_core::platform::Instant;
+use teem_core::platform::threads::{self, Receiver};
 
 /// How often the thread looks whether the search for the end of the run has finished.
 const FOLLOW_UP_POLL: Duration = Duration::from_millis(50);
@@ -37,13 +39,13 @@ pub fn spawn(start: Start, resources: Resources, repaint: impl Fn() + Send + Syn
     let (link, shared, commands) = Link::new(&start, Box::new(repaint));
     let work = move || {
         make_way_for_the_window();
-        let Ok(first) = commands.recv() else { return };
+        let Some(first) = threads::receive(&commands) else { return };
         match Simulation::new(&start.snapshot, &Resources { is_watched: true, ..resources }, None) {
             Ok(simulation) => Session::new(simulation, start, shared).serve(first, &commands),
             Err(error) => shared.announce(Event::FailedToStart(error)),
         }
     };
-    teem_core::platform::threads::with_a_deep_stack().spawn(work).expect("the system can start a thread");
+    threads::spawn(work).expect("the system can start a thread");
     link
 }
 
@@ -53,7 +55,7 @@ impl Session {
         let mut received = Some(first);
         loop {
             self.take_turn(received.into_iter().chain(commands.try_iter()));
-            received = match commands.recv_timeout(self.time_to_next_turn()) {
+            received = match threads::receive_within(commands, self.time_to_next_turn()) {
                 Ok(command) => Some(command),
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -159,6 +161,7 @@ impl Session {
             Command::Copy { rect, cut } => self.copy(rect, cut)?,
             Command::Read(path, shelf) => self.read(path, &shelf)?,
             Command::Save(path) => self.save(path)?,
+            Command::WriteAddress => self.write_address()?,
             Command::Rescue(path, answer) => {
                 // If nobody waits for the answer, the process is ending anyway.
                 let _ = answer.send(self.rescue(&path));

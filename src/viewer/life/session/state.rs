@@ -3,7 +3,7 @@
 use super::courier::Courier;
 use super::history::{History, Moment, Start};
 use super::link::Shared;
-use super::messages::LONGEST_STRIDE;
+use super::messages::{EngineLabel, LONGEST_STRIDE};
 use super::objects::ObjectNamer;
 use super::overview::Overview;
 use super::pace::Pace;
@@ -13,8 +13,8 @@ use super::watch::Watch;
 use crate::simulation::Simulation;
 use num_bigint::BigUint;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use teem_engines::EngineKind;
+use std::time::Duration;
+use teem_core::platform::Instant;
 
 /// The stepping time before the first keyframe.
 const TIME_TO_FIRST_KEYFRAME: Duration = Duration::from_secs(1);
@@ -62,19 +62,6 @@ pub struct Stroke {
     pub last_cell: [i64; 2],
     /// The state that it sets.
     pub state: u8,
-}
-
-/// It is kept because describing the hardware is too slow to do for every frame.
-pub struct EngineLabel {
-    pub engine: EngineKind,
-    pub text: String,
-}
-
-impl EngineLabel {
-    pub fn of(simulation: &Simulation) -> Self {
-        let engine = simulation.engine();
-        Self { engine, text: format!("{engine} engine on {}", simulation.device()) }
-    }
 }
 
 impl Session {

@@ -8,10 +8,11 @@ use super::state::Session;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::board::{OLDEST, Soup};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::grouped;
+use teem_core::platform::Instant;
 
 /// How long a journey goes between frames, and about how long a replay from a keyframe takes.
 const LEG_TIME: Duration = Duration::from_millis(250);

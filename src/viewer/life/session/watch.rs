@@ -5,15 +5,17 @@
 //! things can also end without repeating, the second simulation searches ahead instead.
 
 use super::history::{Cause, Moment, Route};
+use super::objects::is_wanted;
 use crate::engine::choice::Resources;
 use crate::simulation::Simulation;
 use crate::studies::{Outcome, confirm_repeat, until_stable};
 use num_traits::ToPrimitive;
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use teem_core::error::Result;
+use teem_core::platform::Instant;
+use teem_core::platform::threads::{self, JoinHandle};
 
 /// The plane is searched this many times as far as the board has run, within the two limits.
 const SEARCH_AHEAD: u64 = 4;
@@ -96,11 +98,8 @@ impl Watch {
         let resources = simulation.spare_resources().for_another_thread();
         let wanted = Arc::new(());
         let still_wanted = Arc::downgrade(&wanted);
-        let work = move || follow_up(&start, &resources, lead, &|| still_wanted.strong_count() > 0);
-        self.follow_up = teem_core::platform::threads::with_a_deep_stack()
-            .spawn(work)
-            .ok()
-            .map(|thread| FollowUp { thread, _wanted: wanted });
+        let work = move || follow_up(&start, &resources, lead, &|| is_wanted(&still_wanted));
+        self.follow_up = threads::spawn(work).ok().map(|thread| FollowUp { thread, _wanted: wanted });
     }
 
     pub fn is_following_up(&self) -> bool {

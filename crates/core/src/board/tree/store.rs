@@ -326,6 +326,10 @@ pub(super) fn is_blank(leaf: &Leaf, deeper: Id) -> bool {
 
 #[inline(always)]
 pub(super) fn are_equal(one: &Leaf, other: &Leaf) -> bool {
+    // LLVM fails to compile the loop for WebAssembly's SIMD.
+    if crate::platform::IN_A_BROWSER {
+        return one == other;
+    }
     one.iter().zip(other).fold(0, |any, (a, b)| any | a ^ b) == 0
 }
 

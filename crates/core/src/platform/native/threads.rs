@@ -1,6 +1,13 @@
-//! Threads that can work on the plane, and pools of threads.
+//! Threads that can work on the plane, pools of threads, and waiting.
 
+use crate::error::{Error, Result};
 use rayon::prelude::*;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
+
+pub use pollster::block_on;
+pub use std::sync::mpsc::{Receiver, Sender, channel};
+pub use std::thread::JoinHandle;
 
 /// Quadtrees recurse once for each of up to thousands of levels.
 pub const DEEP_STACK_BYTES: usize = 64 << 20;
@@ -9,9 +16,27 @@ pub fn with_a_deep_stack() -> std::thread::Builder {
     std::thread::Builder::new().stack_size(DEEP_STACK_BYTES)
 }
 
+/// It has a deep stack.
+pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<JoinHandle<T>> {
+    with_a_deep_stack().spawn(work).map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))
+}
+
+/// Long loops call this, for the sake of a browser. Here the system takes turns by itself.
+#[inline(always)]
+pub fn let_others_run() {}
+
+/// Waits for a message. `None` if there will be no more.
+pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
+    receiver.recv().ok()
+}
+
+pub fn receive_within<T>(receiver: &Receiver<T>, time: Duration) -> Result<T, RecvTimeoutError> {
+    receiver.recv_timeout(time)
+}
+
 /// Threads for [`share`]. One alone is the caller's own, which spares each call the wait for another to wake.
 ///
-/// Nothing uses rayon's global pool, because that hangs in a process that has been forked, as Python's workers are.
+/// No engine uses rayon's global pool, because that hangs in a process that has been forked, as Python's workers are.
 pub struct Pool(Option<rayon::ThreadPool>);
 
 impl Pool {
@@ -33,10 +58,18 @@ impl Pool {
     }
 }
 
+/// [`share`], on all cores.
+pub fn share_among_all<T: Send, R: Send>(
+    tasks: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    Vec::from_iter(tasks).into_par_iter().with_max_len(1).map(work).collect()
+}
+
 /// Works on some tasks: with the threads of the pool that it is called in, or else in turn.
 pub fn share<T: Send, R: Send>(tasks: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
     match rayon::current_thread_index() {
-        Some(_) => Vec::from_iter(tasks).into_par_iter().with_max_len(1).map(work).collect(),
+        Some(_) => share_among_all(tasks, work),
         None => tasks.into_iter().map(work).collect(),
     }
 }

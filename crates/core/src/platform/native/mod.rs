@@ -1,0 +1,5 @@
+//! An operating system.
+
+pub(super) mod files;
+pub(super) mod room;
+pub mod threads;

@@ -1,0 +1,260 @@
+//! A board in the query of a web address. `docs/browser.md` defines the format, which is kept for good.
+
+use super::{FileKind, Framing, Setup, Simulation, Snapshot, choice};
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use num_bigint::BigUint;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use std::io::{Cursor, ErrorKind};
+use teem_core::board::{Content, Edges, GridRule, Shape, Size, Soup};
+use teem_core::error::{Error, Result, quoted};
+use teem_core::numbers::{in_units, parse_count, parse_density};
+use teem_core::rule::Rule;
+use teem_formats::{Choices, Format, Pattern, is_apgcode};
+
+const VERSION: u32 = 1;
+
+/// Browsers take longer ones, but little else does.
+const LONGEST_QUERY: usize = 1 << 18;
+
+/// No browser has the memory for a larger bounded board, or for a larger soup on the plane.
+const MOST_CELLS: u64 = 1 << 36;
+const MOST_CELLS_IN_AN_ENDLESS_SOUP: u64 = 1 << 28;
+
+/// How gzip data begins in base64.
+const COMPRESSED: &str = "H4sI";
+
+/// A rule stays legible in an address.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b',').remove(b'-').remove(b'.');
+
+#[derive(Debug, Default)]
+pub(crate) struct Address {
+    /// If it names any part of a board, the rest is as for `teem run`.
+    pub setup: Setup,
+    pub generation: Option<BigUint>,
+    pub viewpoint: Option<Viewpoint>,
+    /// Whether the page is to show only the board and a few controls.
+    pub is_embedded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Viewpoint {
+    /// The cell in the middle.
+    pub cell: [i64; 2],
+    pub points_a_cell: f64,
+}
+
+impl Address {
+    /// Keys that it does not know are ignored, since sites add their own to a link.
+    pub fn parse(query: &str) -> Result<Self> {
+        if query.len() > LONGEST_QUERY {
+            return Err(Error::invalid(format!("it is longer than {}", in_units(LONGEST_QUERY as u64))));
+        }
+        let mut address = Self::default();
+        let mut pattern = None;
+        for (key, value) in query.split(['?', '&', '#']).filter_map(|pair| pair.split_once('=')) {
+            // A plus stays one, as some rules have it.
+            let value = percent_decode_str(value).decode_utf8_lossy();
+            match key.trim_start_matches("amp;") {
+                "pattern" => pattern = Some(value),
+                key => address.set(key, &value).map_err(|error| error.in_context(key))?,
+            }
+        }
+        let setup = &mut address.setup;
+        let rule = setup.rule.as_ref().map(|chosen| &chosen.rule);
+        setup.pattern = pattern.map(|text| read_pattern(text.trim(), rule)).transpose()?;
+        complete(setup)?;
+        Ok(address)
+    }
+
+    fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let setup = &mut self.setup;
+        let is_not = |what: &str| Error::invalid(format!("{} is not {what}", quoted(value)));
+        match key {
+            "v" if value.parse() != Ok(VERSION) => return Err(is_not("a version of links that this teem reads")),
+            "size" => setup.size = Some(value.parse()?),
+            "edges" => setup.edges = Some(choice(value)?),
+            "rule" => setup.rule = Some(value.parse()?),
+            "density" => setup.density = Some(parse_density(value)?),
+            "seed" => setup.seed = Some(value.parse().map_err(|_| is_not("a whole number below 2^64"))?),
+            "engine" => setup.resources.engine = choice(value)?,
+            "generation" => self.generation = Some(parse_count(value)?),
+            "view" => self.viewpoint = Some(Viewpoint::parse(value).ok_or_else(|| is_not("X,Y,SCALE"))?),
+            "embed" => self.is_embedded = value != "0",
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The query for a board that has run from `start` to a generation, unless that needs its cells.
+    pub fn query_of_a_soup(start: &Snapshot, generation: &BigUint) -> Option<String> {
+        let Content::Soup(soup) = start.content else { return None };
+        let grid = start.facts.grid;
+        if start.facts.generation.bits() > 0 || start.facts.rule.table().is_some_and(|table| table.text.is_some()) {
+            return None;
+        }
+        let rule = GridRule { rule: start.facts.rule.clone(), grid: (grid.shape != Shape::Plain).then_some(grid) };
+        let rule = utf8_percent_encode(&rule.to_string(), ESCAPED).to_string();
+        let edges = if grid.edges == Edges::Wrap { String::new() } else { format!("&edges={:?}", grid.edges) };
+        let board = format!("size={}{}&seed={}", grid.size, edges.to_lowercase(), soup.seed());
+        Some(format!("{board}&density={}&rule={rule}{}", density_of(soup), with_generation(generation)))
+    }
+
+    /// The query for a board that has run from the present one of `start` to a generation.
+    pub fn query_of_cells(start: &mut Simulation, generation: &BigUint) -> Result<String> {
+        // Base64 adds a third, and the other keys need some room.
+        let mut room = Cursor::new(vec![0; LONGEST_QUERY / 3 * 2].into_boxed_slice());
+        let kind = FileKind::Cells { format: Format::Rle, is_gzipped: true };
+        start.write(&mut room, kind, Framing::default()).map_err(|cause| match cause.kind() {
+            ErrorKind::WriteZero => Error::invalid("this board has too many cells for a link: save it as a file"),
+            _ => Error::file("write", "a link", cause),
+        })?;
+        let pattern = BASE64_URL_SAFE_NO_PAD.encode(&room.get_ref()[..room.position() as usize]);
+        Ok(format!("pattern={pattern}{}", with_generation(generation)))
+    }
+}
+
+impl Viewpoint {
+    fn parse(text: &str) -> Option<Self> {
+        const FURTHEST: u64 = 1 << 61;
+        const SCALES: std::ops::RangeInclusive<f64> = 1e-18..=1e3;
+        let [x, y, scale] = Vec::from_iter(text.split(',').map(str::trim))[..] else { return None };
+        let position = |text: &str| text.parse().ok().filter(|position: &i64| position.unsigned_abs() <= FURTHEST);
+        let points_a_cell = scale.parse().ok().filter(|scale| SCALES.contains(scale))?;
+        Some(Self { cell: [position(x)?, position(y)?], points_a_cell })
+    }
+
+    /// What follows a query.
+    pub fn to_query(self) -> String {
+        let [x, y] = self.cell;
+        let rounded: f64 = format!("{:.2e}", self.points_a_cell).parse().expect("it is a number");
+        format!("&view={x},{y},{rounded}")
+    }
+}
+
+fn read_pattern(text: &str, rule: Option<&Rule>) -> Result<Pattern> {
+    let read = |bytes: &[u8]| Pattern::read(bytes, "its pattern".as_ref(), Choices { rule, ..Choices::default() });
+    if let Some(pattern) = Pattern::builtin(text) {
+        Ok(pattern)
+    } else if text.starts_with(COMPRESSED) {
+        let bytes = BASE64_URL_SAFE_NO_PAD.decode(text.trim_end_matches('='));
+        read(&bytes.map_err(|_| Error::pattern("its pattern is damaged or cut short"))?)
+    } else if is_apgcode(text) || text.contains('!') {
+        read(text.as_bytes())
+    } else {
+        Err(Error::pattern(format!("{} is not a built-in pattern, an apgcode or RLE", quoted(text))))
+    }
+}
+
+/// A link must give everyone the same board, so none of it is left to their settings.
+fn complete(setup: &mut Setup) -> Result<()> {
+    let Setup { pattern, size, edges, rule, density, seed, .. } = &*setup;
+    let is_a_soup = pattern.is_none();
+    if is_a_soup && size.is_none() && edges.is_none() && rule.is_none() && density.is_none() && seed.is_none() {
+        return Ok(());
+    }
+    let grid = setup.grid()?;
+    check_size(grid.size, if grid.is_endless() && is_a_soup { MOST_CELLS_IN_AN_ENDLESS_SOUP } else { MOST_CELLS })?;
+    if is_a_soup {
+        setup.size = Some(grid.size);
+        setup.edges = Some(grid.edges);
+        setup.rule.get_or_insert_default();
+        setup.density.get_or_insert(Setup::USUAL_DENSITY);
+    }
+    Ok(())
+}
+
+fn check_size(size: Size, most_cells: u64) -> Result<()> {
+    let too_large = || Error::invalid(format!("a board of {size} is too large for a browser"));
+    (size.centred().area() <= most_cells).then_some(()).ok_or_else(too_large)
+}
+
+/// With as few digits as give the same soup.
+fn density_of(soup: Soup) -> String {
+    let exact = soup.threshold() as f64 / 2f64.powi(32);
+    let is_the_same =
+        |text: &String| text.parse().is_ok_and(|density| Soup::new(density, soup.seed()).ok() == Some(soup));
+    (0..12).map(|digits| format!("{exact:.digits$}")).find(is_the_same).unwrap_or(exact.to_string())
+}
+
+fn with_generation(generation: &BigUint) -> String {
+    if generation.bits() > 0 { format!("&generation={generation}") } else { String::new() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use teem_core::board::Summary;
+
+    fn summary_of(query: &str) -> Summary {
+        let address = Address::parse(query).unwrap_or_else(|error| panic!("{query}: {error}"));
+        let mut simulation = address.setup.start().unwrap();
+        let left = address.generation.map_or(BigUint::ZERO, |generation| generation - simulation.generation());
+        simulation.advance_while(&left, |_| true).unwrap();
+        simulation.summary().unwrap()
+    }
+
+    /// People have these links, and they must give the same boards in every release.
+    #[test]
+    fn stored_links_give_their_digests() {
+        let lines = include_str!("../../tests/links/v1.txt").lines().map(|line| line.split_once(' ').unwrap());
+        assert!(
+            lines.inspect(|&(digest, link)| assert_eq!(summary_of(link).digest.unwrap(), digest, "{link}")).count() > 0
+        );
+    }
+
+    #[test]
+    fn a_board_comes_back_from_its_link() {
+        let generation = BigUint::from(37u8);
+        for query in [
+            "size=100x70&seed=1&density=37.5%25",
+            "size=50&seed=2&density=0.123456789&edges=dead&rule=R2,C0,S2-4,B3,N%2B",
+            "size=40&seed=3&edges=infinite&rule=345/2/4",
+            "seed=4&rule=B3/S23:T60+3,40",
+            "size=90x20&seed=5&rule=B36/S23:T0,20",
+            "pattern=acorn&size=64&rule=LifeHistory",
+            "pattern=xq4_153",
+        ] {
+            let expected = summary_of(&format!("{query}&generation={generation}"));
+            let setup = Address::parse(query).unwrap().setup;
+            let of_cells = Address::query_of_cells(&mut setup.start().unwrap(), &generation).unwrap();
+            let of_a_soup = Address::query_of_a_soup(&setup.snapshot().unwrap(), &generation);
+            assert_eq!(of_a_soup.is_some(), setup.pattern.is_none(), "{query}");
+            assert!(of_a_soup.into_iter().chain([of_cells]).all(|written| summary_of(&written) == expected), "{query}");
+        }
+        let viewpoint = Viewpoint { cell: [-5, 1 << 40], points_a_cell: 0.00125 };
+        assert_eq!(Address::parse(&viewpoint.to_query()).unwrap().viewpoint, Some(viewpoint));
+    }
+
+    #[test]
+    fn a_link_survives_what_sites_do_to_it() {
+        let expected = summary_of("size=40&seed=1&rule=B36/S23");
+        for query in ["?size=40&amp;seed=1&amp;rule=B36%2FS23", "?fbclid=x&size=40&&flag#seed=1&rule=b36s23"] {
+            assert_eq!(summary_of(query), expected, "{query}");
+        }
+    }
+
+    #[test]
+    fn absurd_links_are_refused_with_their_cause() {
+        let long = format!("pattern={}", "o".repeat(LONGEST_QUERY));
+        for (query, cause) in [
+            ("size=1048576k", "too large for a browser"),
+            ("rule=B3/S23:T999999999,999999999", "too large for a browser"),
+            ("size=64k&edges=infinite", "too large for a browser"),
+            ("pattern=glider&size=999999", "too large for a browser"),
+            ("pattern=99999999999999o!", "its pattern"),
+            ("pattern=/etc/passwd", "not a built-in pattern"),
+            ("rule=../x.rule", "rule"),
+            ("pattern=H4sIAAAA", "cut short"),
+            ("generation=2^99999999999", "generation"),
+            ("view=0,0,NaN", "X,Y,SCALE"),
+            ("v=2", "version"),
+            (&long, "longer than"),
+        ] {
+            let error = Address::parse(query).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
+        let mut soup = Setup::new().size(Size::square(2048)).start().unwrap();
+        assert!(Address::query_of_cells(&mut soup, &BigUint::ZERO).unwrap_err().to_string().contains("too many cells"));
+    }
+}
