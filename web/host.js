@@ -88,13 +88,14 @@ export function keep(key, text) {
 
 // The viewer, for src/viewer/page.rs and src/viewer/common/platform/browser.rs.
 
-/** What `main.js` has learnt. */
+/** What the viewer and `main.js` tell each other. */
 export const page = {
   /** @type {string | undefined} */
   givenFile: undefined,
   /** @type {string | undefined} */
   graphics: undefined,
   adapter: "no WebGPU adapter",
+  hasUnsavedDrawing: false,
 };
 
 let hasFailed = false;
@@ -106,6 +107,7 @@ let hasFailed = false;
 export function fail(message) {
   if (hasFailed) return;
   hasFailed = true;
+  page.hasUnsavedDrawing = false;
   element("cause").textContent = message;
   element("failure").hidden = false;
   element("loading").hidden = true;
@@ -139,6 +141,11 @@ export function publishLink(query) {
 /** @param {string} name */
 export function noteGraphics(name) {
   page.graphics = name;
+}
+
+/** @param {boolean} hasOne */
+export function noteUnsavedDrawing(hasOne) {
+  page.hasUnsavedDrawing = hasOne;
 }
 
 export function graphics() {

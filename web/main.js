@@ -8,9 +8,15 @@ const picker = /** @type {HTMLInputElement} */ (element("picker"));
 /** A larger file would not leave the page room for its cells. */
 const MOST_BYTES = 2 ** 29;
 
+/** The viewer reads pasted text while the page waits, and a file in the background. */
+const LONGEST_PASTE = 2 ** 20;
+
+/** With Ctrl, the browser would reload the page, or take the focus from it. egui sees to O and S. */
+const SHORTCUTS = ["e", "f", "k", "r"];
+
 /** @param {(name: string, bytes: Uint8Array) => boolean} addFile */
 function listenForFiles(addFile) {
-  /** @param {FileList | null | undefined} files */
+  /** @param {Iterable<File> | null} files */
   async function take(files) {
     // Rule files come first, since the pattern may need them.
     const isRule = (/** @type {File} */ file) => /\.(rule|table|tree)$/i.test(file.name);
@@ -32,10 +38,12 @@ function listenForFiles(addFile) {
    * @param {DataTransfer | null} data
    */
   function intercept(event, data) {
-    if (!data?.types.includes("Files")) return;
+    const text = data?.getData("text/plain") ?? "";
+    const isLong = text.length > LONGEST_PASTE;
+    if (!data || !(isLong || data.types.includes("Files"))) return;
     event.preventDefault();
     event.stopPropagation();
-    take(data.files);
+    take(isLong ? [new File([text], "the clipboard")] : data.files);
   }
 
   picker.addEventListener("change", async () => {
@@ -64,6 +72,11 @@ async function describeAdapter() {
   if (adapter) page.adapter = `adapter ${vendor} ${architecture} ${description}`.trim();
 }
 
+/** @param {KeyboardEvent} event */
+function keepShortcut(event) {
+  if ((event.ctrlKey || event.metaKey) && SHORTCUTS.includes(event.key)) event.preventDefault();
+}
+
 async function main() {
   if (!("Suspending" in WebAssembly)) {
     fail("teem needs WebAssembly's JavaScript Promise Integration, which this browser lacks. Chrome has it from 137.");
@@ -76,13 +89,18 @@ async function main() {
   describeAdapter();
   // An embedded board must not take the keys, or scroll its page to itself.
   canvas.tabIndex = 0;
-  if (!isEmbedded) canvas.focus();
+  if (!isEmbedded) {
+    canvas.focus();
+    addEventListener("keydown", keepShortcut, true);
+  }
   await teem.start(canvas, location.search + location.hash);
 }
 
 // A finger also sends a touch, and only by that can the viewer tell it from a mouse.
 addEventListener("pointerdown", (event) => event.pointerType === "touch" && event.stopPropagation(), true);
 canvas.addEventListener("webglcontextlost", () => fail("The graphics device was lost."));
+element("again").addEventListener("click", () => location.reload());
+addEventListener("beforeunload", (event) => page.hasUnsavedDrawing && event.preventDefault());
 addEventListener("hashchange", () => location.reload());
 addEventListener("error", (event) => fail(`teem has stopped: ${event.message}`));
 addEventListener("unhandledrejection", (event) => fail(`teem has stopped: ${event.reason}`));

@@ -1,6 +1,7 @@
 import io
 import re
 import runpy
+import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -102,3 +103,9 @@ def test_the_examples_run_on_less(capsys):
     runpy.run_path(ROOT / "examples/asynchronous.py")["main"](side=64, generations=1000)
     printed = capsys.readouterr().out
     assert "size: " in printed and "critical" in printed and "nan" not in printed
+
+
+def test_the_command_has_no_mpi_and_says_how_to_get_it(command):
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        command.text("run --mpi -g 1")
+    assert refusal.value.returncode == 2 and "--features mpi" in refusal.value.stderr

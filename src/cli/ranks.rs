@@ -11,14 +11,15 @@ use teem_core::error::Result;
 /// Rank 0 calls `lead`, whose status is the job's. The others work for it, and print nothing unless they must end the job.
 pub(super) fn take_part(resources: Resources, lead: impl FnOnce(Team) -> ExitCode) -> Result<ExitCode> {
     let (job, mailbox) = Job::join()?;
+    // A rank that a signal ended would keep the others waiting, so even rank 0 reads its pattern to the end.
+    interrupt::catch_as(Repeated::IsIgnored, || ());
     let is_leader = mailbox.rank == 0;
     let threads = resources.threads.or(Some(share_of_cores(job.ranks_on_host)));
     let resources = Resources { threads, ..resources }.seated(job.place_on_host, job.ranks_on_host);
     let mut rank = Rank::new(mailbox, resources.for_halves());
     if is_leader {
-        return Ok(lead(Team::of_processes(rank, interrupt::note)));
+        return Ok(lead(Team::of_processes(rank, job.ranks_on_host, interrupt::note)));
     }
-    interrupt::catch_as(Repeated::IsIgnored, || ());
     if let Err(error) = rank.serve(interrupt::has_come) {
         complain_of(&error);
         Job::abort(FAILED);

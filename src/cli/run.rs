@@ -2,7 +2,6 @@
 
 use super::board::BoardOptions;
 use super::checkpoints::CheckpointOptions;
-use super::interrupt::Repeated;
 use super::measures::MeasureOptions;
 use super::outputs::OutputOptions;
 use super::report::Report;
@@ -127,7 +126,10 @@ pub(super) fn run(options: Options, team: Option<Team>) -> Result<ExitCode> {
     let mut setup = Setup { noise, update_probability, ..options.board.into_setup()? };
     setup.resources.team = team;
 
-    interrupt::catch_as(if options.mpi { Repeated::IsIgnored } else { Repeated::Quits }, quit_unless_there_is_a_board);
+    // A rank has caught interrupts since it joined its job.
+    if !options.mpi {
+        interrupt::catch(quit_unless_there_is_a_board);
+    }
     let terminal = Terminal::new();
     let finished = run.make(setup, &terminal);
     HAS_A_BOARD.store(true, Ordering::Relaxed);

@@ -105,9 +105,8 @@ impl Gpu {
 
     /// Whether several threads may use it at once. On OpenGL they would share one lock, which is held through a wait
     /// or a compilation. wgpu panics if it cannot have that lock soon: within a second, on Windows.
-    /// A browser's threads cannot wait for a lock at all.
     pub fn suits_threads(&self) -> bool {
-        !self.is_opengl() && !IN_A_BROWSER
+        !self.is_opengl()
     }
 
     /// Whether everything asked of the device so far has worked.

@@ -79,6 +79,14 @@ impl Setup {
                 Error::invalid("a density and a seed describe a soup, not a pattern").with(Remedy::Drop(unwanted))
             );
         }
+        let is_as_saved = pattern.rule.grid.map(Grid::bounds) == Some(grid.bounds())
+            && (rule.states(), rule.marks()) == (pattern.rule().states(), pattern.rule().marks());
+        if self.resources.team.is_some() && pattern.stored.is_some() && !is_as_saved {
+            let cause = "to give a checkpoint another size or other states, one rank would have to hold all of it";
+            return Err(Error::invalid(cause)
+                .with(Remedy::Drop(&[Setting::Size, Setting::Rule]))
+                .with(Remedy::OneProcess));
+        }
         let pattern = pattern.under(&rule)?;
         let facts = Facts {
             grid,

@@ -25,6 +25,12 @@ impl Copies {
         Ok(())
     }
 
+    /// Copies the present board, in place of any copy of its generation.
+    pub fn replace(&mut self, simulation: &mut Simulation) -> Result<()> {
+        self.0.remove(simulation.generation());
+        self.keep(simulation)
+    }
+
     pub fn get(&self, generation: &BigUint) -> Option<&Content> {
         self.0.get(generation)
     }

@@ -14,7 +14,7 @@ fn word(remedy: &Remedy) -> Option<String> {
         Remedy::BoardOfAtLeast(size) => format!("choose a board of {size} or more"),
         Remedy::InfinitePlane => "use the infinite plane".into(),
         Remedy::MoreMemory if IN_A_BROWSER => return None,
-        Remedy::CpuEngine if IN_A_BROWSER => "add &engine=cpu to the address".into(),
+        Remedy::CpuEngine if IN_A_BROWSER => "give the address the key engine=cpu".into(),
         // The window has no control for these, so they name the options that it can be started with.
         Remedy::MoreMemory => "start teem with a larger --memory".into(),
         Remedy::CpuEngine => "start teem with --engine cpu".into(),

@@ -78,6 +78,7 @@ fn series_pictures_and_outcomes_are_those_of_one_process() {
     for (ranks, job) in [
         (3, "--size 301x200 --seed 1 -g 250 --image-size 64"),
         (2, "--size 1100x900 --seed 2 -g 400 --every 7 --rule 345/2/4 --image-size 100 --edges dead"),
+        (2, "r-pentomino --size 50 -g 1e6 --until-stable --every 99 --checkpoint c.teem"),
         (3, "--size 48 --seed 3 -g 1e6 --until-stable --every 50"),
         (2, "--size 40 --seed 4 -g 1e6 --until-stable --every log --rule LifeHistory --checkpoint c.teem"),
     ] {
@@ -131,6 +132,28 @@ fn sigterm_to_any_rank_or_to_all_saves_a_checkpoint() {
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(board_of(&sandbox.json("info c.teem")), board_of(&report));
     }
+}
+
+#[test]
+fn sigterm_while_the_pattern_is_being_read_leaves_no_rank_waiting() {
+    let sandbox = Sandbox::new();
+    assert!(Command::new("mkfifo").arg(sandbox.path("slow.rle")).status().unwrap().success());
+    let job = start(2, &sandbox, "run slow.rle --size 64 -g 1e15 --checkpoint c.teem");
+    // It opens once rank 0 is reading.
+    let mut pipe = std::fs::File::create(sandbox.path("slow.rle")).unwrap();
+    signal_rank(&sandbox, 0, "TERM");
+    std::io::Write::write_all(&mut pipe, b"3o!").unwrap();
+    drop(pipe);
+    assert_eq!(job.wait_with_output().unwrap().status.code(), Some(130));
+    assert_eq!(sandbox.json("info c.teem")["population"], 3);
+}
+
+#[test]
+fn the_launcher_of_another_mpi_is_noticed() {
+    let sandbox = Sandbox::new();
+    let script = "SLURM_STEP_NUM_TASKS=4 exec \"$@\"";
+    let output = launched(1, &sandbox.command("run -g 1"), script).output().unwrap();
+    assert!(complaints(&output).concat().contains("4 processes were launched"), "{output:?}");
 }
 
 #[test]
@@ -188,6 +211,7 @@ fn a_folder_that_the_ranks_do_not_share_is_found_before_the_run() {
 fn anything_else_is_refused_by_name_and_once() {
     let sandbox = Sandbox::new();
     sandbox.text("run --size 32 --noise 0.1 -g 1 -o noisy.teem");
+    sandbox.text("run --size 32 -g 1 -o plain.teem");
     for (arguments, name) in [
         ("--census", "--census"),
         ("-o a.rle", "-o a.rle"),
@@ -195,6 +219,7 @@ fn anything_else_is_refused_by_name_and_once() {
         ("--series s.csv --columns births", "--columns"),
         ("--noise 0.1", "--noise"),
         ("noisy.teem", "noise"),
+        ("plain.teem --size 40", "another size"),
         ("glider", "the infinite plane"),
         ("--rule B3/S23:K40*,30", ":K40*,30"),
         ("--engine hashlife", "HashLife"),

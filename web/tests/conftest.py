@@ -24,7 +24,7 @@ WEBGPU = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-webgpu-ad
 WEBGPU += ["--use-vulkan=swiftshader", "--enable-gpu", "--ignore-gpu-blocklist"]
 
 DESKTOP = {"viewport": {"width": 1000, "height": 640}}
-PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
 NO_WEBGPU = "delete Navigator.prototype.gpu"
 

@@ -55,7 +55,10 @@ def test_a_soup_runs_in_colour_and_can_be_paused_zoomed_and_drawn_on(user):
     user.wait_for("^(?!.*" + re.search(r"Scale [^ ]*", before)[0] + ")")
     user.page.mouse.click(300, 300)
     user.wait_for(r"Population 1\.")
-    user.press("n")
+    user.page.evaluate("addEventListener('keydown', (key) => (window.isKept = key.defaultPrevented), true)")
+    user.press("Control+r")
+    assert user.page.evaluate("isKept")
+    user.press("Escape", "n")
     user.wait_for(r"Generation 1\. Population 0\.")
 
 
@@ -146,10 +149,10 @@ def test_fingers_pan_pinch_and_draw_on_a_phone(visit):
         touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         user.settle()
 
-    user.open("size=200&density=0&generation=0&view=0,0,10", until="Scale 20:1")
+    user.open("size=200&density=0&generation=0&view=0,0,10", until="Scale 10:1")
     gesture([(100, 300)], [(150, 300)], [(200, 300)])
     gesture([(150, 300), (250, 300)], [(125, 300), (275, 300)], [(100, 300), (300, 300)])
-    user.wait_for(r"Population 0\..*Scale 40:1")
+    user.wait_for(r"Population 0\..*Scale 20:1")
     user.page.touchscreen.tap(195, 300)
     user.wait_for(r"Population 1\.")
     assert teem("info", user.download("Control+s", "tap.rle"))["bounds"][0] in (-11, -10)

@@ -44,7 +44,16 @@ impl Pattern {
         }
         let is_in_a_tree =
             self.tree.as_ref().is_some_and(|tree| tree.store.states().any(|state| state == Marks::BOUNDARY));
-        let has_boundaries = is_in_a_tree || self.listed_cells()?.has_state(Marks::BOUNDARY);
+        let mut has_boundaries = is_in_a_tree || self.cells.has_state(Marks::BOUNDARY);
+        if let Some(board) = &self.stored {
+            // It may be too large to list at once.
+            board.for_each_band(&mut |planes| {
+                let mut band = Cells::default();
+                band.append(planes);
+                has_boundaries |= band.has_state(Marks::BOUNDARY);
+                Ok(())
+            })?;
+        }
         Ok(if has_boundaries { rule.with_boundaries() } else { rule.clone() })
     }
 }

@@ -9,6 +9,7 @@ use spreading::Seat;
 use std::sync::{Arc, OnceLock};
 use teem_core::board::Grid;
 use teem_core::error::{Error, Remedy, Result, Setting};
+use teem_core::platform::IN_A_BROWSER;
 use teem_core::platform::memory::check_room;
 use teem_core::rule::Rule;
 use teem_engines::bounded::Bounded;
@@ -61,7 +62,8 @@ impl Resources {
 
     /// The same, for a thread that works while this one does.
     pub fn for_another_thread(self) -> Self {
-        if self.gpu.get().is_none_or(Gpu::suits_threads) {
+        // A browser's threads cannot wait for each other's locks, so only one may ever open the card.
+        if !IN_A_BROWSER && self.gpu.get().is_none_or(Gpu::suits_threads) {
             return self;
         }
         Self { engine: EngineKind::Auto, adapter: None, shuns_cards: true, ..self }

@@ -13,6 +13,16 @@ const BLOCKS_AT_ONCE: i64 = 1 << 20;
 const MOST_CELLS_TALLIED_LIVE: u64 = 1 << 18;
 const COARSEST_SHIFT: u32 = 12;
 
+/// The density of a block that is no larger tells its population exactly.
+const COARSEST_EXACT_SHIFT: u32 = 3;
+
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub(super) struct Detail {
+    pub is_live: bool,
+    /// Only single cells tell their ages or states exactly.
+    pub is_shaded: bool,
+}
+
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct FramePart {
     finished: Frame,
@@ -22,7 +32,7 @@ pub(super) struct FramePart {
 
 impl FramePart {
     /// What an engine's `own` cells add to a view.
-    pub fn of(engine: &mut dyn Engine, own: Rect, view: View, is_live: bool) -> Result<Self> {
+    pub fn of(engine: &mut dyn Engine, own: Rect, view: View, detail: Detail) -> Result<Self> {
         let mut part = Self::default();
         let Some(touched) = own.blocks(view.shift, view.shift).intersection(view.blocks) else { return Ok(part) };
         let row_at = |y: i64| View { blocks: Rect { top: y, bottom: y + 1, ..touched }, ..view }.cells();
@@ -30,34 +40,38 @@ impl FramePart {
         let mut finished = touched;
         if let Some(y) = Some(finished.top).filter(is_shared) {
             finished.top += 1;
-            part.tallies.push((y, tally(engine, row_at(y), own, view, is_live)?));
+            part.tallies.push((y, tally(engine, row_at(y), own, view, detail)?));
         }
         if let Some(y) = finished.rows().next_back().filter(is_shared) {
             finished.bottom -= 1;
-            part.tallies.push((y, tally(engine, row_at(y), own, view, is_live)?));
+            part.tallies.push((y, tally(engine, row_at(y), own, view, detail)?));
         }
         if finished.height() > 0 {
-            part.finished = frame(engine, View { blocks: finished, ..view }, is_live)?;
+            part.finished = frame(engine, View { blocks: finished, ..view }, detail)?;
         }
         Ok(part)
     }
 }
 
-fn frame(engine: &mut dyn Engine, view: View, is_live: bool) -> Result<Frame> {
-    if is_live { engine.live_frame(view, Frame::default())?.wait() } else { engine.frame(view) }
+fn frame(engine: &mut dyn Engine, view: View, detail: Detail) -> Result<Frame> {
+    if detail.is_live { engine.live_frame(view, Frame::default())?.wait() } else { engine.frame(view) }
 }
 
 /// The tallies of the `own` cells in a `row` of the view's blocks.
-fn tally(engine: &mut dyn Engine, row: Rect, own: Rect, view: View, is_live: bool) -> Result<Vec<Tally>> {
+fn tally(engine: &mut dyn Engine, row: Rect, own: Rect, view: View, detail: Detail) -> Result<Vec<Tally>> {
     let mut tallies = vec![Tally::default(); view.blocks.width() as usize];
     let mut rest = row.intersection(own).unwrap_or_default();
-    let is_exact = !is_live || rest.area() <= MOST_CELLS_TALLIED_LIVE;
+    let coarsest = match detail {
+        Detail { is_live: true, .. } if rest.area() > MOST_CELLS_TALLIED_LIVE => COARSEST_SHIFT,
+        Detail { is_shaded: false, .. } => COARSEST_EXACT_SHIFT,
+        _ => 0,
+    };
     while rest.height() > 0 {
         // The largest blocks that begin here and hold no other rows.
-        let largest = rest.top.trailing_zeros().min(rest.height().ilog2()).min(COARSEST_SHIFT);
-        let (shift, bottom) = if is_exact { (0, rest.bottom) } else { (largest, rest.top + (1 << largest)) };
+        let shift = rest.top.trailing_zeros().min(rest.height().ilog2()).min(coarsest);
+        let bottom = if shift == coarsest { rest.bottom >> shift << shift } else { rest.top + (1 << shift) };
         for blocks in (Rect { bottom, ..rest }).blocks(shift, shift).pieces(BLOCKS_AT_ONCE) {
-            let fine = frame(engine, View { blocks, shift }, is_live)?;
+            let fine = frame(engine, View { blocks, shift }, detail)?;
             for ((x, _), &block) in blocks.positions().zip(&fine.blocks).filter(|(_, block)| block[0] > 0) {
                 tallies[((x >> (view.shift - shift)) - view.blocks.left) as usize] +=
                     fine.shading.tally_of(block, shift);

@@ -123,8 +123,8 @@ impl Half {
             Order::Population => return Ok(Answer::Populations(vec![self.engine.population_within(&self.halos)?])),
             Order::Survey { only_odd_states: true } => return self.cells(true).survey().map(Answer::Survey),
             Order::Survey { .. } => return self.survey().map(Answer::Survey),
-            Order::Frame { view, is_live } => {
-                return FramePart::of(&mut *self.engine, own, view, is_live).map(Answer::Frame);
+            Order::Frame { view, detail } => {
+                return FramePart::of(&mut *self.engine, own, view, detail).map(Answer::Frame);
             }
             Order::Awake(view) => return Ok(Answer::Awake(own, self.engine.awake(view))),
             Order::Copy(id) => return self.copy(id).map(Answer::Survey),
@@ -144,7 +144,16 @@ impl Half {
             Order::SteadyAge(age) => self.past().set_steady_age(age),
             Order::Load(copy) => self.load(copy)?,
             Order::Forget(copy) => drop(self.copies.remove(&copy)),
-            _ => {}
+            // The other half has that band.
+            Order::ReadCopy(..) => {}
+            Order::Start { .. }
+            | Order::Advance(_)
+            | Order::CheckFile(_)
+            | Order::Measure(_)
+            | Order::Save { .. }
+            | Order::Quit => {
+                unreachable!("the rank obeys it")
+            }
         }
         Ok(Answer::Done)
     }

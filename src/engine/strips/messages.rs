@@ -1,6 +1,6 @@
 //! What ranks say to each other. Between processes it is serialised, and all of them are the same program.
 
-use super::frames::FramePart;
+use super::frames::{Detail, FramePart};
 use super::layout::Transfer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use teem_core::board::{Bitmap, GridRule, Rect, Soup, Survey, View};
@@ -40,7 +40,7 @@ pub(super) enum Order {
     },
     Frame {
         view: View,
-        is_live: bool,
+        detail: Detail,
     },
     Awake(Option<View>),
     KeepPast(bool),
@@ -104,6 +104,7 @@ pub(super) enum Answer {
 /// A rank's engines. The bytes are those of its whole strip.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Started {
+    pub rank: usize,
     pub kind: EngineKind,
     pub device: String,
     pub stride: u64,

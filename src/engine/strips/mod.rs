@@ -22,6 +22,7 @@ pub(crate) use layout::HALVES;
 pub(crate) use rank::{Rank, StartEngine};
 pub(crate) use team::Team;
 
+use frames::Detail;
 use itertools::Itertools;
 use layout::Layout;
 use messages::{Answer, Order, Planes, Started, Steps};
@@ -71,7 +72,9 @@ impl Strips {
         let started = |answer| if let Answer::Started(started) = answer { Some(started) } else { None };
         let engines: Vec<_> = answers.into_iter().filter_map(started).collect();
         if !engines.iter().map(|engine| engine.kind).all_equal() {
-            log::warn!("some ranks are on a card and some are not, so the slowest will set the pace");
+            let slow =
+                engines.iter().filter(|engine| engine.kind != EngineKind::Gpu).map(|engine| engine.rank).join(", ");
+            log::warn!("these ranks are not on a card, and will hold up those that are: {slow}");
         }
         let budget = Budget::left_over(engines.iter().map(|engine| engine.spare_bytes).min().unwrap_or(0));
         let strips = Self {
@@ -131,7 +134,8 @@ impl Strips {
 
     fn make_frame(&self, view: View, is_live: bool) -> Result<Frame> {
         let shading = Shading::new(self.rule.states(), self.keeps_ages || self.keeps_past);
-        let answers = self.ask_owners(view.cells(), |_| Order::Frame { view, is_live })?;
+        let detail = Detail { is_live, is_shaded: shading != Shading::None };
+        let answers = self.ask_owners(view.cells(), |_| Order::Frame { view, detail })?;
         let part = |answer| if let Answer::Frame(part) = answer { Some(part) } else { None };
         Ok(frames::join(view, shading, answers.into_iter().filter_map(part)))
     }

@@ -33,6 +33,9 @@ impl Job {
             return Err(Error::device("this MPI was built without support for threads"));
         }
         let world = universe.world();
+        if world.size() == 1 {
+            check_was_launched_alone()?;
+        }
         let host = world.split_shared(world.rank());
         let ranks = world.size() as usize;
         let mailbox = Mailbox::new(world.rank() as usize, ranks, Processes::new(ranks));
@@ -45,6 +48,17 @@ impl Job {
     /// Ends every rank at once.
     pub fn abort(status: u8) -> ! {
         SimpleCommunicator::world().abort(status.into())
+    }
+}
+
+/// Under the launcher of another MPI, each process takes itself for a whole job, and all would write the same files.
+fn check_was_launched_alone() -> Result<()> {
+    let count = |name| std::env::var(name).ok()?.parse::<u64>().ok().filter(|&count| count > 1);
+    match ["SLURM_STEP_NUM_TASKS", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE"].into_iter().find_map(count) {
+        Some(count) => Err(Error::device(format!(
+            "{count} processes were launched, but MPI knows only this one: use the launcher of the MPI that teem was built with"
+        ))),
+        None => Ok(()),
     }
 }
 

@@ -14,8 +14,8 @@ use std::path::Path;
 use teem_core::board::{Grid, GridRule};
 use teem_core::error::{Error, Result};
 use teem_core::rule::Rule;
-use teem_engines::Engine;
 use teem_engines::memory::Budget;
+use teem_engines::{Engine, EngineKind};
 use teem_formats::checkpoint::{self, BlockWriter, Stretch};
 
 /// Starts the engine of a half, for a job of so many generations. It also returns the memory that is left.
@@ -81,11 +81,13 @@ impl Rank {
             let [above, below] = layout.halos(index);
             let started = (self.start_engine)(layout.grid.strip(above.top..below.bottom)?, &rule, generations);
             let (engine, budget) = started.map_err(|error| error.in_context("for half of a strip"))?;
-            spare_bytes += budget.left();
+            // The halves divide a host's memory beforehand, but on a card the second has what the first has left.
+            spare_bytes = budget.left() + if engine.kind() == EngineKind::Gpu { 0 } else { spare_bytes };
             self.halves.push(Half::new(engine, &layout, index, rule.planes()));
         }
         let past_bytes = self.halves.iter_mut().map(|half| half.engine.past().map(|past| past.past_bytes())).sum();
         let started = self.halves.first().map(|Half { engine, .. }| Started {
+            rank: self.mailbox.rank,
             kind: engine.kind(),
             device: engine.device(),
             stride: engine.stride(),

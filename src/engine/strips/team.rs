@@ -12,6 +12,8 @@ use teem_core::error::{Error, Result};
 pub(crate) struct Team {
     leader: Arc<Mutex<Leader>>,
     size: usize,
+    /// Those that share rank 0's host.
+    ranks_on_host: usize,
     is_one_process: bool,
 }
 
@@ -33,10 +35,10 @@ impl std::fmt::Debug for Team {
 impl Team {
     /// `own` is rank 0, and the others [serve](Rank::serve) in processes of their own.
     #[cfg(feature = "mpi")]
-    pub fn of_processes(own: Rank, interrupt: fn()) -> Self {
+    pub fn of_processes(own: Rank, ranks_on_host: usize, interrupt: fn()) -> Self {
         let size = own.mailbox.ranks();
         let leader = Leader { own, threads: Vec::new(), interrupt, is_torn: false };
-        Self { leader: Arc::new(leader.into()), size, is_one_process: false }
+        Self { leader: Arc::new(leader.into()), size, ranks_on_host, is_one_process: false }
     }
 
     /// A rank for each way of starting engines. The first works on the thread that gives the orders.
@@ -50,10 +52,15 @@ impl Team {
             let thread = std::thread::Builder::new().name("strip".into()).spawn(move || rank.serve(|| false));
             leader.threads.push(thread.map_err(|cause| Error::memory(format!("cannot start a thread: {cause}")))?);
         }
-        Ok(Self { leader: Arc::new(leader.into()), size, is_one_process: true })
+        Ok(Self { leader: Arc::new(leader.into()), size, ranks_on_host: size, is_one_process: true })
     }
 
-    pub fn size(&self) -> usize {
+    /// How much of something that the ranks divide falls to this host.
+    pub fn share_of_this_host(&self, bytes: u64) -> u64 {
+        bytes / self.size as u64 * self.ranks_on_host as u64
+    }
+
+    pub(super) fn size(&self) -> usize {
         self.size
     }
 

@@ -19,7 +19,6 @@ use super::Outcome;
 use super::census::{Census, Sample};
 use super::copies::Copies;
 use super::gauge::{Column, Gauge, Interval, Measuring};
-use crate::engine::strips::Team;
 use crate::simulation::{Facts, FileKind, Framing, Setup, Simulation};
 use checkpoints::Checkpoints;
 use film::Films;
@@ -31,7 +30,7 @@ use start::Start;
 use std::cell::OnceCell;
 use std::path::PathBuf;
 use std::time::Duration;
-use teem_core::board::{BoardCopy, Summary};
+use teem_core::board::{BoardCopy, Content, Summary};
 use teem_core::error::{Error, ErrorKind, Remedy, Result, Setting};
 use teem_core::numbers::grouped;
 use teem_core::platform::Instant;
@@ -152,6 +151,10 @@ impl Run {
             log::warn!("the picture shows density alone: for ages too, allow 9 bits of memory a cell");
         }
         self.check_room_for_copies(&simulation)?;
+        // Otherwise rank 0 alone would have to hand that copy out, compare it and save it.
+        if resources.team.is_some() && self.until_stable && !matches!(start.board.content, Content::Soup(_)) {
+            start.copies.replace(&mut simulation)?;
+        }
         // From here on a stop has something to save.
         watch.go_on(&begun);
         let measuring = Measuring { interval: every, columns: self.columns.clone(), flips: self.flips.clone() };
@@ -289,9 +292,8 @@ impl Run {
         if grid.is_endless() {
             return Ok(());
         }
-        // Rank 0 stands for all the ranks of a job.
-        let ranks = simulation.resources().team.as_ref().map_or(1, Team::size);
-        let bytes = BoardCopy::most_bytes(grid.bounds(), rule.planes()) / ranks as u64;
+        let whole = BoardCopy::most_bytes(grid.bounds(), rule.planes());
+        let bytes = simulation.resources().team.as_ref().map_or(whole, |team| team.share_of_this_host(whole));
         let untouched = if simulation.engine() == EngineKind::Gpu { 0 } else { bytes };
         let what = format_args!("keeping copies of a {} board for this run", grid.size);
         check_room_beside(what, copies * bytes, untouched).map_err(|error| error.with(Remedy::SmallerBoard))

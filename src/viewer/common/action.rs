@@ -10,6 +10,8 @@ pub mod held {
     pub const NONE: Modifiers = Modifiers::NONE;
     pub const SHIFT: Modifiers = Modifiers::SHIFT;
     pub const COMMAND: Modifiers = Modifiers::COMMAND;
+    /// For the keys that a browser keeps to itself.
+    pub const COMMAND_OR_ALT: Modifiers = if teem_core::platform::IN_A_BROWSER { Modifiers::ALT } else { COMMAND };
     pub const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 }
 
@@ -68,7 +70,7 @@ pub trait ActionTable: Copy + Eq + std::hash::Hash + std::fmt::Debug + 'static {
         }
     }
 
-    /// Shift is ignored unless an action has it, since keyboards differ in what needs it.
+    /// Shift and Alt are ignored unless an action has them, since keyboards differ in what needs them.
     fn of_key(pressed: Key, modifiers: Modifiers) -> Option<Self> {
         let key = match pressed {
             Key::Z if modifiers.command && modifiers.shift => Key::Y,
@@ -77,13 +79,13 @@ pub trait ActionTable: Copy + Eq + std::hash::Hash + std::fmt::Debug + 'static {
             Key::F1 => Key::Questionmark,
             other => other,
         };
-        let find = |shift: bool| {
+        let find = |shift: bool, alt: bool| {
             Self::all().find(|action| {
                 let KeyboardShortcut { modifiers: own, logical_key } = action.shortcut();
-                logical_key == key && own.command == modifiers.command && own.shift == shift
+                logical_key == key && own.command == modifiers.command && own.shift == shift && own.alt == alt
             })
         };
-        find(modifiers.shift).or_else(|| find(false))
+        find(modifiers.shift, modifiers.alt).or_else(|| find(modifiers.shift, false)).or_else(|| find(false, false))
     }
 
     /// The actions that this pass's keys ask for. Those keys and any typed text are taken out of the input, so that

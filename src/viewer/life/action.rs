@@ -20,7 +20,7 @@ actions! {
     "Board" {
         Random: "Random", NONE + R, "Start a new random soup";
         Clear: "Clear", NONE + C, "Empty the board";
-        NewDrawing: "New drawing", COMMAND + N, "Empty the board and zoom in to draw";
+        NewDrawing: "New drawing", COMMAND_OR_ALT + N, "Empty the board and zoom in to draw";
         EditRule: "Rule", NONE + U, "Type a rule";
         EditSize: "Size", NONE + Z, "Type the board's size";
         EditSeed: "Seed", NONE + E, "Type the seed of a soup";

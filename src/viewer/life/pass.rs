@@ -24,6 +24,7 @@ use teem_core::board::Grid;
 impl Life {
     pub fn hear_from_session(&mut self, context: &egui::Context, shell: &mut Shell) {
         self.board.refresh(context);
+        platform::note_unsaved_drawing(self.board.status.has_unsaved_drawing);
         self.side_panel.searcher.refresh();
         if let Some(choice) = self.board.take_granted_choice() {
             self.remember(choice);

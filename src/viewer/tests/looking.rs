@@ -10,7 +10,7 @@ use teem_core::board::{Rect, Size};
 fn a_large_soup_opens_close_up_with_a_hint_and_a_minimap() {
     let mut user = User::open(Setup::new().size(Size::square(1024)).seed(1), tempfile::tempdir().unwrap());
     user.press(Key::Space);
-    assert!(user.sees("Scale 3:1") && user.sees("Scroll to zoom out"));
+    assert!(user.sees("Scale 3:1") && user.sees("to zoom out"));
     user.wait_until(|user| user.sees("Minimap"));
     let corner = user.harness.get_by_label_contains("Minimap").rect().min + eframe::egui::vec2(33.0, 33.0);
     for pressed in [true, false] {
@@ -21,7 +21,7 @@ fn a_large_soup_opens_close_up_with_a_hint_and_a_minimap() {
             modifiers: Modifiers::NONE,
         });
     }
-    assert!(user.camera().cells_in_view(0.0).contains(-300, -300) && !user.sees("Scroll to zoom out"));
+    assert!(user.camera().cells_in_view(0.0).contains(-300, -300) && !user.sees("to zoom out"));
     user.press(Key::Num1);
     assert!(user.sees("Scale 1:1"));
     user.press(Key::F);

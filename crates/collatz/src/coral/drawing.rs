@@ -70,7 +70,7 @@ impl Drawing {
         let zoom = (fitted.width / viewport.width).sqrt().min(8.0);
         let unit = (screen[0].min(screen[1]) / 1000.0 * zoom) as f32;
         let mut strokes = Vec::with_capacity(tips.len() + 2 * trace.len() + 2);
-        let mut branches = coral.branches.iter().zip(&tips).rev().peekable();
+        let mut branches = teem_core::platform::in_turns(coral.branches.iter().zip(&tips).rev()).peekable();
         while let Some(&(&first, _)) = branches.peek() {
             let pen = Pen::of(&first, coral, &colours, unit);
             while let Some((branch, tip)) =

@@ -12,6 +12,7 @@ use super::Limit;
 use super::walk::Walk;
 use std::collections::HashMap;
 use std::f64::consts::FRAC_PI_2;
+use teem_core::platform::in_turns;
 
 pub const COUNT: Limit = Limit { noun: "a count", range: 1.0..=1e6 };
 pub const ANGLE: Limit = Limit { noun: "an angle in radians", range: -6.3..=6.3 };
@@ -101,7 +102,7 @@ impl Coral {
         let mut unseen = Vec::new();
         let mut indices = Indices::new(count);
         indices.insert(1, 0);
-        for mut number in 2..=u64::from(count) {
+        for mut number in in_turns(2..=u64::from(count)) {
             let mut parent = loop {
                 if let Some(index) = indices.get(number) {
                     break index;
@@ -115,7 +116,7 @@ impl Coral {
                 indices.insert(number, parent);
             }
         }
-        for index in (1..branches.len()).rev() {
+        for index in in_turns((1..branches.len()).rev()) {
             let Branch { parent, paths, .. } = branches[index];
             branches[parent as usize].paths += paths;
         }
@@ -133,7 +134,7 @@ impl Coral {
         let root = Turtle::root(angles);
         let turns = angles.turns();
         let mut tips = Vec::with_capacity(self.branches.len());
-        for branch in &self.branches {
+        for branch in in_turns(&self.branches) {
             let from = tips.get(branch.parent as usize).unwrap_or(&root);
             tips.push(from.after(turns[branch.number as usize % 2], branch.length.into()));
         }
@@ -180,12 +181,12 @@ impl Indices {
 /// Among equals the nearest to 1 is first, which puts strokes that look alike together.
 fn busiest_first(branches: &[Branch]) -> Vec<Branch> {
     let mut order: Vec<_> =
-        (0u32..).zip(branches).map(|(index, branch)| ((!branch.paths, branch.steps), index)).collect();
+        (0u32..).zip(in_turns(branches)).map(|(index, branch)| ((!branch.paths, branch.steps), index)).collect();
     order.sort_unstable();
     let mut new_index = vec![0; branches.len()];
-    (0..).zip(&order).for_each(|(new, &(_, old))| new_index[old as usize] = new);
+    (0..).zip(in_turns(&order)).for_each(|(new, &(_, old))| new_index[old as usize] = new);
     let moved = |branch: Branch| Branch { parent: new_index[branch.parent as usize], ..branch };
-    order.iter().map(|&(_, old)| moved(branches[old as usize])).collect()
+    in_turns(&order).map(|&(_, old)| moved(branches[old as usize])).collect()
 }
 
 /// The points of one walk in the coral, from the root outwards, whether or not the coral holds it.

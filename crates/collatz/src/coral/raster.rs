@@ -8,9 +8,8 @@ use crate::Progress;
 use crate::colours::{Shade, bytes, mix};
 use crate::picture::Picture;
 use std::ops::Range;
-use teem_core::platform::threads::{let_others_run, share_among_all};
-
-const STROKES_AT_ONCE: usize = 256;
+use teem_core::platform::in_turns;
+use teem_core::platform::threads::share_among_all;
 
 impl Picture for Drawing {
     fn size(&self) -> [u32; 2] {
@@ -25,10 +24,7 @@ impl Picture for Drawing {
             let top = rows.start as usize + index * strip_rows;
             let shades = vec![self.background; pixels.len()];
             let mut strip = Strip { width, rows: top..top + pixels.len() / width, shades };
-            for strokes in self.strokes.chunks(STROKES_AT_ONCE) {
-                let_others_run();
-                strokes.iter().for_each(|stroke| strip.draw(stroke));
-            }
+            in_turns(&self.strokes).for_each(|stroke| strip.draw(stroke));
             pixels.iter_mut().zip(strip.shades).for_each(|(pixel, shade)| *pixel = bytes(shade));
         });
         pixels

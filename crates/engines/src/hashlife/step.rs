@@ -8,6 +8,7 @@
 use super::block::BlockStepper;
 use teem_core::board::{EMPTY, Future, Id, LEAF_LEVEL, Nodes, Sharer, Store, set_bits};
 use teem_core::platform::Instant;
+use teem_core::platform::threads::let_others_run;
 
 /// A node below this level is not worth a claim.
 const LOWEST_CLAIMED_LEVEL: u32 = LEAF_LEVEL + 2;
@@ -113,7 +114,10 @@ impl<A: Access> Step<'_, A> {
     fn must_pause(&mut self) -> bool {
         let Order { deadline, most_bytes, most_nodes, .. } = self.order;
         self.nodes += 1;
-        let is_late = || self.nodes >= most_nodes || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = || {
+            let_others_run();
+            self.nodes >= most_nodes || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
         (self.nodes.is_multiple_of(NODES_BETWEEN_CLOCKS) && is_late()) || !self.store.has_room(most_bytes)
     }
 

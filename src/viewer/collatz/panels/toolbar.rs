@@ -27,10 +27,11 @@ impl Toolbar {
         buttons.selectable(ui, Coral, self.view == View::Coral);
         buttons.selectable(ui, Fractal, self.view == View::Fractal);
         ui.separator();
-        ui.add_enabled_ui(self.view != View::Fractal, |ui| {
-            buttons.play_or_pause(ui, PlayOrPause, self.is_playing);
-            buttons.plain(ui, &[StepBack, Step, Rewind, Random]);
-        });
+        if self.view == View::Fractal {
+            buttons.disable(&[PlayOrPause, StepBack, Step, Rewind, Random]);
+        }
+        buttons.play_or_pause(ui, PlayOrPause, self.is_playing);
+        buttons.plain(ui, &[StepBack, Step, Rewind, Random]);
         ui.separator();
         buttons.plain(ui, &[Fit, Reset, Export]);
         ui.separator();

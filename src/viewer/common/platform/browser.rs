@@ -19,6 +19,9 @@ extern "C" {
     #[wasm_bindgen(js_name = publishLink)]
     pub fn publish_link(query: &str) -> String;
 
+    #[wasm_bindgen(js_name = noteUnsavedDrawing)]
+    pub fn note_unsaved_drawing(has_one: bool);
+
     pub fn graphics() -> Option<String>;
 
     #[wasm_bindgen(js_name = describeMachine)]

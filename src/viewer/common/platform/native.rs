@@ -27,6 +27,9 @@ pub fn graphics() -> Option<String> {
     None
 }
 
+/// A page has the browser ask before it closes. A window asks by itself.
+pub fn note_unsaved_drawing(_: bool) {}
+
 /// For a report.
 pub fn describe_machine() -> String {
     format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH)

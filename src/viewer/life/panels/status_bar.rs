@@ -34,8 +34,8 @@ pub fn show(ui: &mut egui::Ui, status: &Status, canvas: &Canvas) {
         Item { text: population, width: 145.0, tip: "Live cells" },
         Item { text: rule, width: 55.0, tip: "The rule: neighbours for birth, and for survival" },
         Item { text: describe_activity(status), width: 170.0, tip: &status.engine.text },
-        Item { text: describe_scale(canvas.navigator.camera.scale), width: 80.0, tip: "Pixels to cells" },
         Item { text: describe_engine(status), width: 0.0, tip: &status.engine.text },
+        Item { text: describe_scale(canvas.navigator.camera.scale), width: 80.0, tip: "Pixels to cells" },
         Item { text: cell, width: 0.0, tip: "The cell under the pointer" },
     ];
     widgets::status_bar().show(ui, |ui| {
@@ -43,7 +43,7 @@ pub fn show(ui: &mut egui::Ui, status: &Status, canvas: &Canvas) {
         if ui.available_width() < NARROWEST_WITH_ONE_ROW {
             row(ui, &items[..2]);
             row(ui, &items[2..4]);
-            row(ui, &items[5..6]);
+            row(ui, &items[4..5]);
         } else {
             row(ui, &items);
         }

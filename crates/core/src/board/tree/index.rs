@@ -57,7 +57,7 @@ impl Index {
     #[cold]
     fn grow(&mut self) {
         let old = std::mem::replace(self, Self::with_room_for(self.slots.len()));
-        for slot in old.slots.into_iter().filter(|&slot| slot != 0) {
+        for slot in crate::platform::in_turns(old.slots).filter(|&slot| slot != 0) {
             self.insert_new((slot >> 32) as u32, slot as u32 as usize);
         }
     }
