@@ -219,3 +219,9 @@ def test_the_benchmark_checks_both_engines_and_gives_a_report(visit):
         if report := user.clipboard():
             break
     assert report.count("matches the reference") == 10 and report.count("cell updates a second") == 2, report
+
+
+def test_a_large_board_on_the_gpu_sleeps_and_has_ages_where_it_is_looked_at(visit):
+    user = visit("WebGPU")
+    assert "GPU engine" in assert_same_as_a_run(user, {"pattern": "acorn", "size": 8192}, 300)
+    assert user.colours() > 1
