@@ -59,8 +59,10 @@ def site():
 def browser():
     chromium = shutil.which("chromium")
     assert chromium, "the tests of the page need chromium"
+    # Even headless, Chromium has no graphics if it is told of a display that does not answer.
+    headless = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=SOFTWARE + WEBGPU)
+        yield playwright.chromium.launch(executable_path=chromium, args=SOFTWARE + WEBGPU, env=headless)
 
 
 class User:
