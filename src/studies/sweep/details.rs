@@ -1,5 +1,6 @@
 //! What a sweep can keep beside its rows: a census and a series for each ensemble, and boards at chosen generations.
 
+use super::endings::write_failure;
 use super::moments::Moments;
 use super::plan::Sweep;
 use super::plot;
@@ -85,7 +86,7 @@ impl<'a> Details<'a> {
         let points = sweep.points().min(sweep.runs() as u128) as u64;
         wanted.series.iter().try_for_each(|measuring| measuring.check_room_for_rows(sweep.generations, points))?;
         let bytes = board.area().saturating_mul(wanted.boards_at.len() as u64).saturating_mul(sweep.runs() as u64);
-        let boards = spool_beside(boards_path, bytes).map_err(|cause| failure(boards_path, cause))?.into();
+        let boards = spool_beside(boards_path, bytes).map_err(|cause| write_failure(boards_path, cause))?.into();
         Ok(Some(Self { sweep, wanted, ensembles: Mutex::default(), boards, board, boards_path }))
     }
 
@@ -109,7 +110,7 @@ impl<'a> Details<'a> {
                 simulation.append_states(band, !true_states, &mut states)?;
                 let mut boards = self.boards.lock().expect("no holder panics");
                 let written = boards.seek(SeekFrom::Start(place)).and_then(|_| boards.write_all(&states));
-                written.map_err(|cause| failure(self.boards_path, cause))?;
+                written.map_err(|cause| write_failure(self.boards_path, cause))?;
                 place += band.area();
             }
             Ok(())
@@ -226,8 +227,4 @@ impl<'a> Details<'a> {
         npy::write_header(out, &self.shape_of_boards())?;
         io::copy(&mut self.boards()?, out).map(drop)
     }
-}
-
-fn failure(path: Option<&Path>, cause: io::Error) -> Error {
-    Error::file("write", path.map_or_else(std::env::temp_dir, Path::to_owned), cause)
 }

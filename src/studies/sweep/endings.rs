@@ -6,7 +6,13 @@ use bytemuck::{Pod, Zeroable};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
+use teem_core::error::Error;
 use teem_core::platform::files::{Spool, spool_beside};
+
+/// Scratch files lie beside the output, or with none in the temporary folder, so the error names that.
+pub(super) fn write_failure(path: Option<&Path>, cause: io::Error) -> Error {
+    Error::file("write", path.map_or_else(std::env::temp_dir, Path::to_owned), cause)
+}
 
 /// A run with no ending is all zeros.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -3,7 +3,7 @@
 //! Rows are appended as runs finish, so a kill loses at most half a line. The file is put in order at
 //! the end, which makes it the same however the sweep was run.
 
-use super::endings::Endings;
+use super::endings::{Endings, write_failure};
 use super::plan::{Ending, Sweep};
 use super::rows::{self, Line, LineReader};
 use crate::studies::columns::{Columns, write_rows};
@@ -23,16 +23,11 @@ pub(crate) struct Table<'a> {
     file: Option<File>,
 }
 
-/// The endings of a large sweep lie in a scratch file beside its table.
-fn failure(path: Option<&Path>, cause: io::Error) -> Error {
-    Error::file("write", path.map_or_else(std::env::temp_dir, Path::to_owned), cause)
-}
-
 impl<'a> Table<'a> {
     /// Takes over the rows that the file has. If it is refused, it is left as it was.
     pub fn open(sweep: &'a Sweep, path: Option<&'a Path>) -> Result<Self> {
         path.into_iter().try_for_each(check_writable)?;
-        let endings = Endings::new(sweep.runs(), path).map_err(|cause| failure(path, cause))?;
+        let endings = Endings::new(sweep.runs(), path).map_err(|cause| write_failure(path, cause))?;
         let mut table = Self { sweep, endings, path, file: None };
         let Some(path) = path else { return Ok(table) };
         let old = open_locked(path, Some(Remedy::OtherOutputFile))?;
@@ -50,13 +45,13 @@ impl<'a> Table<'a> {
 
     /// Those of some runs, where they have been made.
     pub(super) fn read(&mut self, numbers: Range<usize>) -> Result<Vec<Option<Ending>>> {
-        self.endings.read(numbers).map_err(|cause| failure(self.path, cause))
+        self.endings.read(numbers).map_err(|cause| write_failure(self.path, cause))
     }
 
     /// The runs that have been made, in order.
     pub fn endings(&mut self) -> impl Iterator<Item = Result<(usize, Ending)>> {
         let path = self.path;
-        self.endings.iter().map(move |ending| ending.map_err(|cause| failure(path, cause)))
+        self.endings.iter().map(move |ending| ending.map_err(|cause| write_failure(path, cause)))
     }
 
     pub fn columns(&mut self) -> Columns<'_> {
@@ -67,10 +62,13 @@ impl<'a> Table<'a> {
 
     /// Runs that it has already are left out.
     pub fn add(&mut self, finished: &[(usize, Ending)]) -> Result<()> {
-        let before = self.endings.replace(finished).map_err(|cause| failure(self.path, cause))?;
+        let before = self.endings.replace(finished).map_err(|cause| write_failure(self.path, cause))?;
         let added = finished.iter().zip(before).filter(|(_, before)| before.is_none());
         let rows = added.map(|((number, ending), _)| Ok(rows::fields(self.sweep, *number, ending)));
-        self.file.as_ref().map_or(Ok(()), |file| write_rows(file, rows)).map_err(|cause| failure(self.path, cause))
+        self.file
+            .as_ref()
+            .map_or(Ok(()), |file| write_rows(file, rows))
+            .map_err(|cause| write_failure(self.path, cause))
     }
 
     /// Puts the file in order.
@@ -117,7 +115,7 @@ impl<'a> Table<'a> {
     /// Each row comes with its place in the file.
     fn keep(&mut self, rows: Vec<(usize, (usize, Ending))>, path: &Path) -> Result<()> {
         let (indices, rows): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-        let earlier = self.endings.replace(&rows).map_err(|cause| failure(self.path, cause))?;
+        let earlier = self.endings.replace(&rows).map_err(|cause| write_failure(self.path, cause))?;
         let differs = |(earlier, (_, ending)): (Option<Ending>, _)| earlier.is_some_and(|earlier| earlier != ending);
         match earlier.into_iter().zip(rows).position(differs) {
             Some(row) => {
