@@ -104,7 +104,7 @@ impl Search {
 
     /// The threads, from 1 to 1,024. The default is one a core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.resources.threads = Some(threads.clamp(1, 1024));
+        self.resources.set_threads(threads);
         self
     }
 

@@ -71,7 +71,7 @@ impl Setup {
 
     /// The threads of the CPU engine, from 1 to 1,024. The default is one a core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.0.resources.threads = Some(threads.clamp(1, 1024));
+        self.0.resources.set_threads(threads);
         self
     }
 

@@ -48,7 +48,7 @@ pub(super) struct ResourceOptions {
     #[arg(long, default_value = "auto", ignore_case = true)]
     engine: EngineKind,
     /// Threads for the CPU engine [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Resources::MOST_THREADS))]
     threads: Option<u16>,
     /// A number that `teem devices` lists, or part of a name; several, as 0,1 or all, share a board
     #[arg(long, value_name = "N|NAME")]

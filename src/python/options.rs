@@ -13,10 +13,10 @@ pub(super) fn parsed<T>(name: &str, text: &Option<String>, parse: impl Fn(&str) 
 }
 
 pub(super) fn checked_threads(threads: Option<i64>) -> Result<Option<usize>> {
-    match threads {
-        Some(..=0 | 1025..) => Err(Error::invalid("threads must be from 1 to 1024")),
-        _ => Ok(threads.map(|threads| threads as usize)),
+    if threads.is_some_and(|threads| !(1..=Resources::MOST_THREADS).contains(&threads)) {
+        return Err(Error::invalid(format!("threads must be from 1 to {}", Resources::MOST_THREADS)));
     }
+    Ok(threads.map(|threads| threads as usize))
 }
 
 #[derive(FromPyObject)]

@@ -55,6 +55,14 @@ const FEWEST_UPDATES_FOR_A_GPU: f64 = 2e11;
 const TRIAL_GENERATIONS_TO_REPAY_TUNING: f64 = 64.0;
 
 impl Resources {
+    /// The most that a user may ask for, in any front end.
+    pub const MOST_THREADS: i64 = 1024;
+
+    /// A number out of range counts as the nearest one in it.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = Some(threads.clamp(1, Self::MOST_THREADS as usize));
+    }
+
     /// The engine that the options name: an adapter implies the GPU.
     pub fn asked_for(&self) -> EngineKind {
         if self.adapter.is_some() && self.engine == EngineKind::Auto { EngineKind::Gpu } else { self.engine }
