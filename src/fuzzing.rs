@@ -2,8 +2,9 @@
 
 use crate::engine::choice::Resources;
 use crate::simulation::{Address, FileKind, Framing, Setup};
+use crate::studies::Shard;
 use crate::studies::search::Record;
-use crate::studies::sweep::{Densities, Seeds, Shard};
+use crate::studies::sweep::{Densities, Seeds};
 use std::path::Path;
 use teem_collatz::{Start, Viewport};
 use teem_core::board::{GridRule, Size};

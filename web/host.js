@@ -128,14 +128,13 @@ export function setTitle(title) {
   document.title = title;
 }
 
-/** Servers refuse a long query, but never see a fragment. */
-const LONGEST_QUERY = 2000;
+export function ownPage() {
+  return location.origin + location.pathname;
+}
 
-/** @param {string} query */
-export function publishLink(query) {
-  const link = new URL((query.length > LONGEST_QUERY ? "#" : "?") + query, location.origin + location.pathname);
+/** @param {string} link */
+export function showLink(link) {
   history.replaceState(null, "", link);
-  return link.href;
 }
 
 /** @param {string} name */

@@ -15,7 +15,8 @@ Columns: TypeAlias = dict[str, NDArray[Any]]
 def states_of(cells: NDArray[Any]) -> NDArray[np.uint8]:
     """The same cells as bytes in rows. They are copied only if they are not that already."""
     if cells.dtype.kind == "b":
-        return np.ascontiguousarray(cells).view(np.uint8)
+        # A view would not do: True can be any byte but 0, and in an array from Pillow it is 255.
+        return cells.astype(np.uint8, order="C")
     if cells.dtype.kind not in "iu":
         raise TypeError(f"cells must be bool or integers, not {cells.dtype}: compare them, or use astype()")
     if cells.dtype != np.uint8 and cells.size:

@@ -84,3 +84,11 @@ def test_any_layout_and_kind_of_integer_works():
 def test_what_is_wrong_is_refused(arguments, kind, words):
     with pytest.raises(kind, match=words):
         teem.step(*arguments)
+
+
+def test_any_byte_but_zero_is_true():
+    blinker = np.zeros((5, 5), np.uint8)
+    blinker[2, 1:4] = 255
+    cells = blinker.view(bool)
+    assert (teem.step(cells) == (blinker.T > 0)).all()
+    assert teem.Simulation(cells, rule="B3/S23/256").to_numpy().max() == 1

@@ -84,9 +84,3 @@ fn method(setting: Setting) -> Option<&'static str> {
         _ => return None,
     })
 }
-
-#[test]
-fn advice_names_methods_and_no_options() {
-    let message = crate::Setup::new().memory(1000).start().unwrap_err().to_string();
-    assert!(message.contains("`Setup::memory`") && !message.contains("--"), "{message}");
-}

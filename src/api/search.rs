@@ -2,8 +2,8 @@
 
 use super::{Error, Result, Rule};
 use crate::engine::choice::Resources;
+use crate::studies::Shard;
 use crate::studies::search::{self, Outputs, Record, SearchJob, SearchObserver};
-use crate::studies::sweep::Shard;
 use std::path::PathBuf;
 use teem_engines::EngineKind;
 

@@ -93,3 +93,9 @@ impl Setup {
         self.0.start().map(Simulation::wrap).map_err(Error::worded)
     }
 }
+
+#[test]
+fn advice_names_methods_and_no_options() {
+    let message = Setup::new().memory(1000).start().unwrap_err().to_string();
+    assert!(message.contains("`Setup::memory`") && !message.contains("--"), "{message}");
+}

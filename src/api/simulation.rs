@@ -1,6 +1,7 @@
 //! A running board.
 
 use super::{Census, Error, Outcome, Result, Rule};
+use crate::simulation::Framing;
 use crate::studies::census::Sample;
 use crate::studies::until_stable;
 use num_bigint::BigUint;
@@ -102,9 +103,11 @@ impl Simulation {
 
     /// Saves the cells to a `.rle`, `.cells`, `.lif` (Life 1.06) or `.mc` file, gzipped if `.gz` follows, or to a
     /// `.teem` checkpoint or a NumPy `.npy` array, or a picture of them to a `.png`. If that fails, an old file of
-    /// the same name is left as it was.
+    /// the same name is left as it was. A format that drops the rule logs a warning.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        self.inner.save(path.as_ref()).map_err(Error::worded)
+        let loss = self.inner.save(path.as_ref(), Framing::default()).map_err(Error::worded)?;
+        loss.inspect(|loss| log::warn!("{loss}"));
+        Ok(())
     }
 
     /// The `(x, y)` of each cell that is not dead within some columns and rows, in reading order. The middle of a

@@ -44,8 +44,8 @@ impl SavedSoup {
         let folder = tempfile::tempdir().map_err(|cause| Error::file("write", std::env::temp_dir(), cause))?;
         let saved = Self { folder, algorithm, generations: generations_for(grid.size, rule) };
         let soup = Snapshot::soup(grid, rule.clone(), Soup::new(0.5, SEED)?);
-        Simulation::new(&soup, &Resources::default(), None)?.save(&saved.path())?;
-        if let Some(text) = rule.table().and_then(|table| table.text.as_ref()) {
+        Simulation::new(&soup, &Resources::default(), None)?.save(&saved.path(), Default::default())?;
+        if let Some(text) = rule.file_text() {
             write_file(&saved.folder.path().join(format!("{rule}.rule")), |out| out.write_all(text.as_bytes()))?;
         }
         Ok(saved)

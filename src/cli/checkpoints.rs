@@ -11,13 +11,13 @@ use teem_core::platform::files::check_writable;
 #[group(skip)]
 pub(super) struct CheckpointOptions {
     /// Save the run to a .teem file at intervals, at its end, and on Ctrl-C or SIGTERM; `teem run FILE --to G` goes on from there
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Checkpoints")]
     checkpoint: Option<PathBuf>,
     /// The time from the end of one checkpoint to the next
-    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "checkpoint", value_parser = parse_seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value = "600", requires = "checkpoint", value_parser = parse_seconds, allow_negative_numbers = true, help_heading = "Checkpoints")]
     checkpoint_every: Duration,
     /// Go on from the checkpoint if there is one, and refuse one from another run; for jobs that are requeued
-    #[arg(long, requires = "checkpoint")]
+    #[arg(long, requires = "checkpoint", help_heading = "Checkpoints")]
     resume: bool,
 }
 

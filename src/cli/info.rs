@@ -19,7 +19,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     memory: Option<u64>,
     /// Takes the file's cells for this rule, whatever its own is
-    #[arg(long)]
+    #[arg(long, help_heading = "Board")]
     rule: Option<String>,
     #[command(flatten)]
     reading: ReadingOptions,

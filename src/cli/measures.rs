@@ -7,13 +7,20 @@ use teem_core::error::{Error, Result, quoted};
 #[group(skip)]
 pub(super) struct MeasureOptions {
     /// The generations between the rows of a series or the frames of a film; log gives ten in each power of ten [default: 1]
-    #[arg(long, value_name = "K|log", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K|log", allow_negative_numbers = true, help_heading = "Series")]
     pub every: Option<Interval>,
     /// More columns for a .csv series, with commas between them
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', ignore_case = true, requires = "series")]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        ignore_case = true,
+        requires = "series",
+        help_heading = "Series"
+    )]
     pub columns: Vec<Column>,
     /// Run a twin that begins with this cell flipped, and add its distance to a .csv series; can be repeated
-    #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true, requires = "series")]
+    #[arg(long, value_name = "X,Y", value_parser = parse_cell, allow_hyphen_values = true, requires = "series", help_heading = "Series")]
     pub flip: Vec<(i64, i64)>,
 }
 

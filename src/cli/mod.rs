@@ -33,15 +33,31 @@ const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
 const INTERRUPTED: u8 = 130;
 
-const EXAMPLES: &str = "\
+/// It fits a screen, so it only names the options. A test holds it to those of `teem view`.
+const HELP: &str = "\
+{about}
+
+Usage: teem [PATTERN] [OPTIONS]   the viewer, on a soup, name, file or link
+       teem COMMAND [OPTIONS]
+
+Commands:
+{subcommands}
+
+Options, which `teem view --help` explains:
+  Board    --size --edges --rule --rules --live
+  Soup     --density --seed --soup --symmetry
+  Machine  --engine --threads --adapter --memory
+  Others   --verbose --help --version
+
 Examples:
   teem                                     watch a random soup
   teem --size 16k --rule B36/S23           a larger one, under HighLife
-  teem run --size 64k -g 1000 -o ash.png   the same work with no window";
+  teem run --size 16k -g 1000 -o ash.png   the same work with no window
+";
 
-/// A fast, exact Life simulator for huge boards. With no command, it opens the viewer.
+/// A fast, exact Life simulator for huge boards
 #[derive(Parser)]
-#[command(name = "teem", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(name = "teem", version, args_conflicts_with_subcommands = true, help_template = HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -62,21 +78,21 @@ enum Command {
     /// Run many soups: every rule, with every size, density and seed
     #[command(after_help = sweep::EXAMPLES)]
     Sweep(Box<sweep::Options>),
-    /// Run many small soups to ash, and count what they leave, as apgsearch does
+    /// Count the objects that small soups leave, as apgsearch does
     #[command(after_help = search::EXAMPLES)]
     Search(search::Options),
-    /// Show a pattern's name, rule, size and population, without running it
+    /// Show a pattern's name, rule, size and population
     #[command(after_help = "Example:\n  teem info gosper-glider-gun --json")]
     Info(info::Options),
     /// List the built-in patterns
     Patterns,
-    /// List the adapters and SIMD levels found, and which `auto` takes
+    /// List the adapters and SIMD levels, and which `auto` takes
     Devices(devices::Options),
     /// Check and time the engines on this machine
     Bench(bench::Options),
-    /// Explore the Collatz rule: halve an even number, triple an odd one and add one
+    /// Explore the Collatz problem
     Collatz(collatz::Options),
-    /// Print a script that completes teem's commands and options in a shell
+    /// Print a shell's script for completing commands
     #[command(after_help = "Example:\n  teem completions bash > teem.bash")]
     Completions { shell: clap_complete::Shell },
 }

@@ -10,35 +10,35 @@ use teem_pictures::{HIGHEST_FPS, ImageSize, Labels, Palette, USUAL_FPS};
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct OutputOptions {
-    /// Write the final board to a .rle, .cells, .lif, .mc (each also with .gz), .teem, .npy or .png file, or the run to a .gif or .mp4 film; - is standard output; can be repeated
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(help = format!("Write the final board, or a film of the run: {}; - is standard output; can be repeated", FileKind::endings()))]
+    #[arg(short, long, value_name = "FILE", help_heading = "Results")]
     output: Vec<PathBuf>,
     /// The format for standard output, and for a name that gives none, as rle or mc.gz
-    #[arg(long, value_name = "F", requires = "output")]
+    #[arg(long, value_name = "F", requires = "output", help_heading = "Results")]
     format: Option<FileKind>,
     /// The part of the board that goes into a picture, film or .npy file: its top-left cell and its size
-    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true, help_heading = "Pictures, films and arrays")]
     region: Option<Rect>,
     /// The size of a picture or film, in pixels [default: the board's shape, at most 2048 a side]
-    #[arg(long, value_name = "WxH")]
+    #[arg(long, value_name = "WxH", help_heading = "Pictures, films and arrays")]
     image_size: Option<ImageSize>,
     /// The colours of a picture or film
-    #[arg(long, default_value = "spectrum", ignore_case = true)]
+    #[arg(long, default_value = "spectrum", ignore_case = true, help_heading = "Pictures, films and arrays")]
     palette: Palette,
     /// Write the generation on a picture or film
-    #[arg(long)]
+    #[arg(long, help_heading = "Pictures, films and arrays")]
     counter: bool,
     /// Draw a key to the colours on a picture or film
-    #[arg(long)]
+    #[arg(long, help_heading = "Pictures, films and arrays")]
     key: bool,
     /// Write the frames of the run to a .npy file, as one array; -o does so under --every, if there is no film or series
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Pictures, films and arrays")]
     stack: Vec<PathBuf>,
     /// Under a B0 rule, write arrays of the cells as they are, and not of their differences from the background
-    #[arg(long)]
+    #[arg(long, help_heading = "Pictures, films and arrays")]
     true_states: bool,
     /// A film's frames a second
-    #[arg(long, value_name = "N", default_value_t = USUAL_FPS, value_parser = clap::value_parser!(u8).range(1..=i64::from(HIGHEST_FPS)))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_FPS, value_parser = clap::value_parser!(u8).range(1..=i64::from(HIGHEST_FPS)), help_heading = "Pictures, films and arrays")]
     pub fps: u8,
 }
 

@@ -8,7 +8,7 @@ use teem_formats::{Choices, Pattern, Shelf, Tone};
 #[derive(Clone, clap::Args)]
 pub(super) struct RuleFolders {
     /// A folder of .rule files; can be repeated [also searched: the pattern's folder, your own and Golly's]
-    #[arg(long, value_name = "DIR", value_parser = parse_folder)]
+    #[arg(long, value_name = "DIR", value_parser = parse_folder, help_heading = "Board")]
     rules: Vec<PathBuf>,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct ReadingOptions {
     #[command(flatten)]
     pub folders: RuleFolders,
     /// Which pixels of a PNG are live cells [default: the fewer]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, help_heading = "Board")]
     live: Option<Tone>,
 }
 

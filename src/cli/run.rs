@@ -7,7 +7,7 @@ use super::outputs::OutputOptions;
 use super::report::Report;
 use super::{INTERRUPTED, complain, complain_of, interrupt};
 use crate::engine::strips::Team;
-use crate::simulation::{FileKind, Setup};
+use crate::simulation::{Address, FileKind, Setup};
 use crate::studies::run::{Finished, Goal, Observer, Run, Target};
 use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigUint;
@@ -29,37 +29,37 @@ Examples:
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// How many generations to advance, as 1000, 1e6 or 2^40
-    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true, required_unless_present = "to")]
+    #[arg(short, long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true, required_unless_present = "to", help_heading = "Run")]
     generations: Option<BigUint>,
     /// The generation to stop at, instead of -g
-    #[arg(long, value_name = "G", value_parser = parse_count, allow_negative_numbers = true, conflicts_with = "generations")]
+    #[arg(long, value_name = "G", value_parser = parse_count, allow_negative_numbers = true, conflicts_with = "generations", help_heading = "Run")]
     to: Option<BigUint>,
     #[command(flatten)]
     outputs: OutputOptions,
     /// Write generation, population and density to a .csv file as the run goes, or plot them to a .png or .svg; can be repeated
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Series")]
     series: Vec<PathBuf>,
     #[command(flatten)]
     measures: MeasureOptions,
     /// The probability that a cell is flipped, in each generation; --seed fixes which
-    #[arg(long, value_name = "P", value_parser = parse_probability, allow_negative_numbers = true)]
+    #[arg(long, value_name = "P", value_parser = parse_probability, allow_negative_numbers = true, help_heading = "Run")]
     noise: Option<f64>,
     /// The probability that a cell follows the rule in a generation, and does not stay as it is [default: 1]
-    #[arg(long, value_name = "A", value_parser = parse_probability, allow_negative_numbers = true)]
+    #[arg(long, value_name = "A", value_parser = parse_probability, allow_negative_numbers = true, help_heading = "Run")]
     update_probability: Option<f64>,
     /// Stop where the board dies out, stops changing, repeats or settles; N is then the limit
-    #[arg(long)]
+    #[arg(long, help_heading = "Run")]
     until_stable: bool,
     /// Count the still lifes, oscillators and spaceships on the final board
-    #[arg(long)]
+    #[arg(long, help_heading = "Results")]
     census: bool,
     /// Print the result as one JSON object
-    #[arg(long)]
+    #[arg(long, help_heading = "Results")]
     json: bool,
     #[command(flatten)]
     checkpoints: CheckpointOptions,
     /// Share the board among the ranks that mpirun or srun has started
-    #[arg(long)]
+    #[arg(long, help_heading = "Machine")]
     mpi: bool,
     #[command(flatten)]
     pub board: BoardOptions,
@@ -107,11 +107,16 @@ pub(super) fn run(options: Options, team: Option<Team>) -> Result<ExitCode> {
         stacks.extend(outputs.extract_if(.., |target| target.kind == FileKind::Npy));
     }
     let checkpoints = options.checkpoints.schedule()?;
+    let input = options.board.pattern_file();
+    let Address { setup, generation: linked, .. } = options.board.into_address()?;
+    let generations = options.generations.unwrap_or_default();
+    // A link's board is the one at its generation.
+    let goal = options.to.or(linked.map(|linked| linked + &generations));
     let run = Run {
-        goal: options.to.map_or(Goal::After(options.generations.unwrap_or_default()), Goal::At),
+        goal: goal.map_or(Goal::After(generations), Goal::At),
         until_stable: options.until_stable,
         census: options.census,
-        input: options.board.pattern_file(),
+        input,
         outputs,
         framing: options.outputs.framing(),
         fps: options.outputs.fps,
@@ -123,7 +128,7 @@ pub(super) fn run(options: Options, team: Option<Team>) -> Result<ExitCode> {
         checkpoints,
     };
     let Options { noise, update_probability, .. } = options;
-    let mut setup = Setup { noise, update_probability, ..options.board.into_setup()? };
+    let mut setup = Setup { noise, update_probability, ..setup };
     setup.resources.team = team;
 
     // A rank has caught interrupts since it joined its job.

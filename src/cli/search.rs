@@ -4,8 +4,8 @@ use super::board::ResourceOptions;
 use super::reading::RuleFolders;
 use super::report::Report;
 use super::{complain, interrupt, say};
+use crate::studies::Shard;
 use crate::studies::search::{Outputs, Record, Search, SearchJob, SearchObserver, merge};
-use crate::studies::sweep::Shard;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,33 +23,33 @@ Examples:
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// How many soups, as 1000, 1e6 or 2^30
-    #[arg(long, value_name = "N", value_parser = parse_soups, allow_negative_numbers = true, required_unless_present = "merge")]
+    #[arg(long, value_name = "N", value_parser = parse_soups, allow_negative_numbers = true, required_unless_present = "merge", help_heading = "Soups")]
     soups: Option<u64>,
     /// A two-state rule of the 3x3 block
-    #[arg(long, value_name = "R", default_value = "B3/S23")]
+    #[arg(long, value_name = "R", default_value = "B3/S23", help_heading = "Board")]
     rule: String,
     #[command(flatten)]
     folders: RuleFolders,
     /// The soups' symmetry, as apgsearch names it
-    #[arg(long, value_name = "S", default_value = "C1", ignore_case = true)]
+    #[arg(long, value_name = "S", default_value = "C1", ignore_case = true, help_heading = "Soups")]
     symmetry: Symmetry,
     /// A soup's name is this and its index [default: that of the record in -o, else random]
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", help_heading = "Soups")]
     root: Option<String>,
     /// The index of the first soup
-    #[arg(long, value_name = "I", default_value = "0", value_parser = parse_soups, allow_negative_numbers = true)]
+    #[arg(long, value_name = "I", default_value = "0", value_parser = parse_soups, allow_negative_numbers = true, help_heading = "Soups")]
     first: u64,
     /// Run only every N-th soup, from the K-th on
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", help_heading = "Soups")]
     shard: Option<Shard>,
     /// Run nothing, and add up the searches that wrote these files
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["soups", "rule", "symmetry", "root", "first", "shard"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["soups", "rule", "symmetry", "root", "first", "shard"], help_heading = "Results")]
     merge: Vec<PathBuf>,
     /// A .json, .csv, .txt (apgsearch's haul) or .png (the rarest objects); can be repeated. The search goes on from it
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help_heading = "Results")]
     output: Vec<PathBuf>,
     /// Print the result as one JSON object
-    #[arg(long)]
+    #[arg(long, help_heading = "Results")]
     json: bool,
     #[command(flatten)]
     resources: ResourceOptions,

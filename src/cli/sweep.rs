@@ -6,9 +6,10 @@ use super::reading::RuleFolders;
 use super::report::Report;
 use super::{complain, complain_of, interrupt};
 use crate::engine::choice::Resources;
+use crate::studies::Shard;
 use crate::studies::gauge::Measuring;
 use crate::studies::sweep::{
-    Axis, Densities, Probabilities, Quantity, Seeds, Shard, SweepFiles, SweepJob, SweepObserver, SweepSetup, Wanted,
+    Axis, Densities, Probabilities, Quantity, Seeds, SweepFiles, SweepJob, SweepObserver, SweepSetup, Wanted,
     parse_generation, rules_as_typed, rules_listed_in,
 };
 use indicatif::{ProgressBar, ProgressStyle};
@@ -29,77 +30,84 @@ Examples:
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// Rules, .rule files or ranges such as B3/S23..B38/S238; a suffix such as :T100,80 sets size and edges [default: B3/S23]
-    #[arg(long, value_name = "R", num_args = 1..)]
+    #[arg(long, value_name = "R", num_args = 1.., help_heading = "Board")]
     rule: Vec<String>,
     /// A file with a rule or a range on each line
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Board")]
     rules_from: Option<PathBuf>,
     #[command(flatten)]
     folders: RuleFolders,
     /// The soups' densities, as 0.3,37.5% or FROM:TO:STEP with both ends
-    #[arg(long, value_name = "LIST", num_args = 1.., default_value = "0.5", allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", num_args = 1.., default_value = "0.5", allow_negative_numbers = true, help_heading = "Board")]
     density: Vec<Densities>,
     /// The soups' seeds, as 7,12 or FIRST-LAST with both ends
-    #[arg(long, alias = "seed", value_name = "LIST", num_args = 1.., default_value = "1", allow_negative_numbers = true)]
+    #[arg(long, alias = "seed", value_name = "LIST", num_args = 1.., default_value = "1", allow_negative_numbers = true, help_heading = "Board")]
     seeds: Vec<Seeds>,
     /// The boards' widths and heights [default: 4096]
-    #[arg(long, value_name = "W[xH]", num_args = 1.., value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(long, value_name = "W[xH]", num_args = 1.., value_delimiter = ',', allow_negative_numbers = true, help_heading = "Board")]
     size: Vec<Size>,
     /// What lies beyond each board [default: the rule's suffix, else wrap]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, help_heading = "Board")]
     edges: Option<Edges>,
     /// The probabilities that a cell is flipped in a generation, written like densities
-    #[arg(long, value_name = "LIST", num_args = 1.., allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", num_args = 1.., allow_negative_numbers = true, help_heading = "Run")]
     noise: Vec<Probabilities>,
     /// The probabilities that a cell follows the rule in a generation [default: 1]
-    #[arg(long, value_name = "LIST", num_args = 1.., allow_negative_numbers = true)]
+    #[arg(long, value_name = "LIST", num_args = 1.., allow_negative_numbers = true, help_heading = "Run")]
     update_probability: Vec<Probabilities>,
     /// How many generations to advance each soup, as 1000, 1e6 or 2^40
-    #[arg(short, long, value_name = "N", value_parser = parse_generation, allow_negative_numbers = true)]
+    #[arg(short, long, value_name = "N", value_parser = parse_generation, allow_negative_numbers = true, help_heading = "Run")]
     generations: u64,
     /// Stop each run where it dies out, stops changing, repeats or settles; N is then the limit
-    #[arg(long)]
+    #[arg(long, help_heading = "Run")]
     until_stable: bool,
     /// Make only every N-th run, from the K-th on
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", help_heading = "Run")]
     shard: Option<Shard>,
     /// The CSV file; runs that it already has are not made again [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help_heading = "Results")]
     output: Option<PathBuf>,
     /// Plot the mean of the seeds, to a .png or .svg file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Pictures")]
     plot: Option<PathBuf>,
     /// The axis that the plot goes along [default: the first with several values]
-    #[arg(long, value_name = "AXIS", ignore_case = true, requires = "plot")]
+    #[arg(long, value_name = "AXIS", ignore_case = true, requires = "plot", help_heading = "Pictures")]
     plot_x: Option<Axis>,
     /// What the plot shows of each run's end
-    #[arg(long, value_name = "COLUMN", default_value = "density", ignore_case = true, requires = "plot")]
+    #[arg(
+        long,
+        value_name = "COLUMN",
+        default_value = "density",
+        ignore_case = true,
+        requires = "plot",
+        help_heading = "Pictures"
+    )]
     plot_y: Quantity,
     /// Total the objects on the final boards over the seeds, to a .csv file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
     census: Option<PathBuf>,
     /// Average the population through time over the seeds, to a .csv file or a .png or .svg plot; can be repeated
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Series")]
     series: Vec<PathBuf>,
     #[command(flatten)]
     measures: MeasureOptions,
     /// Keep every run's boards in a .npy file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
     boards: Option<PathBuf>,
     /// The generations of those boards, with spaces between them [default: the last]
-    #[arg(long, value_name = "G", num_args = 1.., value_parser = parse_kept_generation, allow_negative_numbers = true, requires = "boards")]
+    #[arg(long, value_name = "G", num_args = 1.., value_parser = parse_kept_generation, allow_negative_numbers = true, requires = "boards", help_heading = "Results")]
     at: Vec<u64>,
     /// Under a B0 rule, keep the cells as they are, and not their differences from the background
-    #[arg(long, requires = "boards")]
+    #[arg(long, requires = "boards", help_heading = "Results")]
     true_states: bool,
     /// Draw a labelled contact sheet of the final boards, to a .png file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Pictures")]
     atlas: Option<PathBuf>,
     /// The colours of the atlas
-    #[arg(long, default_value = "spectrum", ignore_case = true, requires = "atlas")]
+    #[arg(long, default_value = "spectrum", ignore_case = true, requires = "atlas", help_heading = "Pictures")]
     palette: Palette,
     /// Print the summary as one JSON object
-    #[arg(long)]
+    #[arg(long, help_heading = "Results")]
     json: bool,
     #[command(flatten)]
     resources: ResourceOptions,

@@ -8,7 +8,7 @@ use teem_core::error::Result;
 pub(super) fn run(board: BoardOptions) -> Result<ExitCode> {
     let (board, folder) = board.without_a_folder();
     let file = board.pattern_file();
-    crate::viewer::open(board.into_setup()?, folder.or(file)).map(|()| ExitCode::SUCCESS)
+    crate::viewer::open(board.into_address()?, folder.or(file)).map(|()| ExitCode::SUCCESS)
 }
 
 #[cfg(feature = "viewer")]

@@ -62,7 +62,7 @@ impl Adapter {
     /// There is at least one, and the best comes first.
     fn best() -> Result<Vec<Self>> {
         let adapters = Self::matching("");
-        let obstacles = unusable::unusable_cards(&adapters);
+        let obstacles = unusable_cards(&adapters);
         let Some(best) = adapters.first() else {
             let mut cause = match obstacles.first() {
                 Some(obstacle) => obstacle.clone(),
@@ -244,4 +244,13 @@ impl std::fmt::Display for Adapter {
             backend => write!(f, "{} ({backend:?})", self.info.name),
         }
     }
+}
+
+/// For each maker whose cards are all missing from `adapters`, why that is and what would help.
+pub(crate) fn unusable_cards(adapters: &[Adapter]) -> Vec<String> {
+    let mut makers: Vec<_> = adapters.iter().map(|adapter| adapter.info.vendor).collect();
+    if visible::has_hidden_a_card() {
+        makers.push(NVIDIA);
+    }
+    unusable::explain_all_but(&makers)
 }

@@ -1,7 +1,6 @@
 //! A device that turns wgpu's panics and silent failures into errors.
 
 use super::receipts::Receipts;
-use super::vetting::Vetting;
 use super::{Adapter, compile};
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -208,4 +207,12 @@ pub(crate) fn subgroup_sizes(info: &wgpu::AdapterInfo) -> std::ops::RangeInclusi
 /// Whether it is one of Apple's own GPUs. Metal gives no number for the maker.
 pub(crate) fn is_apple(info: &wgpu::AdapterInfo) -> bool {
     info.name.starts_with("Apple ")
+}
+
+/// What a device knows of its driver's kernels.
+#[derive(Debug, Default)]
+pub(super) struct Vetting {
+    /// By the name of their file. Its lock is held during a trial.
+    pub verdicts: Mutex<HashMap<String, String>>,
+    pub proving_ground: Mutex<Option<Gpu>>,
 }

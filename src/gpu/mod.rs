@@ -13,10 +13,10 @@ mod vulkan;
 pub(crate) mod wgsl;
 
 pub(crate) use adapter::Adapter;
+pub(crate) use adapter::unusable_cards;
 pub(crate) use device::{Gpu, is_apple, silence_handled_panics, subgroup_sizes};
 pub(crate) use download::{Download, Staging};
 pub(crate) use submit::Dispatch;
-pub(crate) use unusable::unusable_cards;
 pub(crate) use vetting::forget_failed_kernels;
 pub(crate) use wgsl::Shader;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Cards that Linux lists and no driver offers, which is common in containers and on headless nodes.
 
-use super::{AMD, Adapter, INTEL, NVIDIA, visible};
+use super::{AMD, INTEL, NVIDIA};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,9 @@ const MAKERS: [(u32, &str); 3] = [(NVIDIA, "NVIDIA"), (AMD, "AMD"), (INTEL, "Int
 /// The top byte of a PCI device's class, if it is a graphics card.
 const DISPLAY_CONTROLLER: u32 = 3;
 
-/// For each maker whose cards are all missing from `adapters`, why that is and what would help.
-pub(crate) fn unusable_cards(adapters: &[Adapter]) -> Vec<String> {
-    let mut makers: Vec<_> = adapters.iter().map(|adapter| adapter.info.vendor).collect();
-    if visible::has_hidden_a_card() {
-        makers.push(NVIDIA);
-    }
-    System::HERE.explain_all_but(&makers)
+/// Why each card of another maker than these cannot be used.
+pub(super) fn explain_all_but(makers: &[u32]) -> Vec<String> {
+    System::HERE.explain_all_but(makers)
 }
 
 /// Whether the machine may have several NVIDIA cards.

@@ -5,12 +5,10 @@
 //! which lets the next process know of a crash.
 
 use super::Gpu;
-use std::collections::HashMap;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use teem_core::error::{ErrorKind, Result};
 use teem_core::platform::IN_A_BROWSER;
 use teem_core::platform::files::cache_folder;
@@ -21,14 +19,6 @@ const UNFINISHED: &str = "teem crashed or was killed while it was being tried";
 
 /// Sweeps can try any number of rules, so the folder is thinned out at this many files.
 const MOST_FILES: usize = 4096;
-
-/// What a device knows of its driver's kernels.
-#[derive(Debug, Default)]
-pub(super) struct Vetting {
-    /// By the name of their file. Its lock is held during a trial.
-    verdicts: Mutex<HashMap<String, String>>,
-    proving_ground: Mutex<Option<Gpu>>,
-}
 
 fn verdict_folder() -> io::Result<PathBuf> {
     Ok(cache_folder()?.join("checked-kernels"))

@@ -4,7 +4,7 @@ use super::arrays::{bytes_of, size_of_boards};
 use super::calls::{Watch, call, call_aside};
 use super::options::{ResourceOptions, SeriesOptions, parsed};
 use super::values::{Integer, Listed, listed};
-use crate::simulation::{FileKind, Framing, Setup, Simulation, Snapshot, choice};
+use crate::simulation::{Framing, Setup, Simulation, Snapshot, choice};
 use crate::studies::census::Sample;
 use crate::studies::gauge::record;
 use crate::studies::until_stable;
@@ -19,7 +19,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use teem_core::board::{Rect, Size, Survey};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::parse_count;
-use teem_core::platform::files::write_file;
 use teem_core::platform::memory::check_room;
 use teem_core::rule::Rule;
 use teem_formats::{Choices, NamedSoup, Pattern, Shelf};
@@ -270,11 +269,8 @@ impl Board {
 
     fn save(&self, py: Python<'_>, path: PathBuf, options: FramingOptions) -> PyResult<()> {
         self.with(py, |simulation, _| {
-            let kind = FileKind::of(&path)?;
-            let framing = options.framing()?;
-            framing.check(kind, simulation.facts().grid)?;
-            kind.loss(simulation.facts()).into_iter().for_each(|loss| log::warn!("{loss}"));
-            write_file(&path, |out| simulation.write(out, kind, framing))
+            simulation.save(&path, options.framing()?)?.inspect(|loss| log::warn!("{loss}"));
+            Ok(())
         })
     }
 

@@ -4,10 +4,11 @@ use super::calls::{Watch, call_aside};
 use super::options::{ResourceOptions, SeriesOptions, parsed};
 use super::values::{Listed, listed};
 use crate::simulation::choice;
+use crate::studies::Shard;
 use crate::studies::search::{Outputs, Record, Search, SearchJob, SearchObserver};
 use crate::studies::sweep::{
-    Densities, Details, Probabilities, Shard, SweepFiles, SweepJob, SweepObserver, SweepSetup, Swept, Wanted,
-    rules_as_typed, rules_listed_in,
+    Densities, Details, Probabilities, SweepFiles, SweepJob, SweepObserver, SweepSetup, Swept, Wanted, rules_as_typed,
+    rules_listed_in,
 };
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;

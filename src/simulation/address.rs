@@ -10,9 +10,13 @@ use teem_core::board::{Content, Edges, GridRule, Shape, Size, Soup};
 use teem_core::error::{Error, Result, quoted};
 use teem_core::numbers::{in_units, parse_count, parse_density};
 use teem_core::rule::Rule;
-use teem_formats::{Choices, Format, Pattern, is_apgcode};
+use teem_engines::EngineKind;
+use teem_formats::text::RLE;
+use teem_formats::{Choices, Pattern, is_apgcode};
 
 const VERSION: u32 = 1;
+
+const BOARD_KEYS: [&str; 6] = ["pattern", "size", "edges", "rule", "density", "seed"];
 
 /// Browsers take longer ones, but little else does.
 const LONGEST_QUERY: usize = 1 << 18;
@@ -20,6 +24,12 @@ const LONGEST_QUERY: usize = 1 << 18;
 /// No browser has the memory for a larger bounded board, or for a larger soup on the plane.
 const MOST_CELLS: u64 = 1 << 36;
 const MOST_CELLS_IN_AN_ENDLESS_SOUP: u64 = 1 << 28;
+
+/// Servers refuse a longer query, but never see a fragment.
+const LONGEST_FOR_A_SERVER: usize = 2000;
+
+/// What stands for the page's address in a link from a teem that knows of no page.
+const NO_PAGE: &str = "teem:";
 
 /// How gzip data begins in base64.
 const COMPRESSED: &str = "H4sI";
@@ -44,7 +54,49 @@ pub(crate) struct Viewpoint {
     pub points_a_cell: f64,
 }
 
+impl From<Setup> for Address {
+    fn from(setup: Setup) -> Self {
+        Self { setup, ..Self::default() }
+    }
+}
+
 impl Address {
+    /// Reads a whole link, whichever page it is for. `None` if the text is not one, as a Catagolue address is not.
+    pub fn of_link(text: &str) -> Option<Result<Self>> {
+        let text = text.trim().trim_start_matches('<').trim_end_matches('>');
+        let (page, query) = text.split_at(text.find(['?', '#'])?);
+        let is_a_page = page.is_empty() || [NO_PAGE, "http://", "https://"].iter().any(|start| page.starts_with(start));
+        let names_a_board = pairs_of(query).any(|(key, _)| BOARD_KEYS.contains(&key));
+        let is_one = is_a_page && names_a_board && !text.contains(char::is_whitespace);
+        is_one.then(|| Self::parse(query).map_err(|error| error.in_context("the link")))
+    }
+
+    /// `page` is the address of a copy of the web page.
+    pub fn link(page: Option<&str>, query: &str) -> String {
+        let mark = if query.len() > LONGEST_FOR_A_SERVER { '#' } else { '?' };
+        format!("{}{mark}{query}", page.unwrap_or(NO_PAGE))
+    }
+
+    /// The same link, under the user's own choices where there are any.
+    pub fn overridden_by(self, own: Setup) -> Self {
+        let linked = self.setup;
+        let mut resources = own.resources;
+        if resources.engine == EngineKind::Auto {
+            resources.engine = linked.resources.engine;
+        }
+        let setup = Setup {
+            pattern: linked.pattern,
+            size: own.size.or(linked.size),
+            edges: own.edges.or(linked.edges),
+            rule: own.rule.or(linked.rule),
+            density: own.density.or(linked.density),
+            seed: own.seed.or(linked.seed),
+            resources,
+            ..own
+        };
+        Self { setup, ..self }
+    }
+
     /// Keys that it does not know are ignored, since sites add their own to a link.
     pub fn parse(query: &str) -> Result<Self> {
         if query.len() > LONGEST_QUERY {
@@ -52,10 +104,10 @@ impl Address {
         }
         let mut address = Self::default();
         let mut pattern = None;
-        for (key, value) in query.split(['?', '&', '#']).filter_map(|pair| pair.split_once('=')) {
+        for (key, value) in pairs_of(query) {
             // A plus stays one, as some rules have it.
             let value = percent_decode_str(value).decode_utf8_lossy();
-            match key.trim_start_matches("amp;") {
+            match key {
                 "pattern" => pattern = Some(value),
                 key => address.set(key, &value).map_err(|error| error.in_context(key))?,
             }
@@ -90,7 +142,7 @@ impl Address {
     pub fn query_of_a_soup(start: &Snapshot, generation: &BigUint) -> Option<String> {
         let Content::Soup(soup) = start.content else { return None };
         let grid = start.facts.grid;
-        if start.facts.generation.bits() > 0 || start.facts.rule.table().is_some_and(|table| table.text.is_some()) {
+        if start.facts.generation.bits() > 0 || start.facts.rule.needs_a_file() {
             return None;
         }
         let rule = GridRule { rule: start.facts.rule.clone(), grid: (grid.shape != Shape::Plain).then_some(grid) };
@@ -104,7 +156,7 @@ impl Address {
     pub fn query_of_cells(start: &mut Simulation, generation: &BigUint) -> Result<String> {
         // Base64 adds a third, and the other keys need some room.
         let mut room = Cursor::new(vec![0; LONGEST_QUERY / 3 * 2].into_boxed_slice());
-        let kind = FileKind::Cells { format: Format::Rle, is_gzipped: true };
+        let kind = FileKind::Cells { format: &RLE, is_gzipped: true };
         start.write(&mut room, kind, Framing::default()).map_err(|cause| match cause.kind() {
             ErrorKind::WriteZero => Error::invalid("this board has too many cells for a link: save it as a file"),
             _ => Error::file("write", "a link", cause),
@@ -130,6 +182,11 @@ impl Viewpoint {
         let rounded: f64 = format!("{:.2e}", self.points_a_cell).parse().expect("it is a number");
         format!("&view={x},{y},{rounded}")
     }
+}
+
+/// HTML writes an ampersand as `&amp;`, and some sites leave it so.
+fn pairs_of(query: &str) -> impl Iterator<Item = (&str, &str)> {
+    query.split(['?', '&', '#']).filter_map(|pair| pair.trim_start_matches("amp;").split_once('='))
 }
 
 fn read_pattern(text: &str, rule: Option<&Rule>) -> Result<Pattern> {
@@ -231,6 +288,18 @@ mod tests {
         let expected = summary_of("size=40&seed=1&rule=B36/S23");
         for query in ["?size=40&amp;seed=1&amp;rule=B36%2FS23", "?fbclid=x&size=40&&flag#seed=1&rule=b36s23"] {
             assert_eq!(summary_of(query), expected, "{query}");
+        }
+    }
+
+    #[test]
+    fn a_whole_link_is_told_from_other_text() {
+        for page in ["teem:", "https://example.org/life/", "http://127.0.0.1:8080/index.html", ""] {
+            for link in [format!("{page}?size=40&seed=9"), format!(" <{page}#x=1&amp;seed=9>\r\n")] {
+                assert_eq!(Address::of_link(&link).unwrap().unwrap().setup.seed, Some(9), "{link}");
+            }
+        }
+        for other in ["glider", "a?size=1.rle", "#C size=3\no!", "https://catagolue.hatsya.com/object/xq4_153?x=1"] {
+            assert!(Address::of_link(other).is_none(), "{other}");
         }
     }
 

@@ -11,14 +11,18 @@ use teem_core::board::{Cells, Content, Grid, Rect, Tree};
 use teem_core::error::{Error, Fault, Remedy, Result};
 use teem_core::platform::files::write_file;
 use teem_engines::board::{Board, Storage};
-use teem_formats::{Format, Header, checkpoint, macrocell, npy};
+use teem_formats::text::{Cost, Format, Header, macrocell};
+use teem_formats::{checkpoint, npy};
 use teem_pictures::{Camera, Colouring, Labels, write_png};
 
 impl Simulation {
     /// The name decides the format. If saving fails, an old file of that name is left as it was.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
+    /// It returns a warning of what the file does not keep.
+    pub fn save(&mut self, path: &Path, framing: Framing) -> Result<Option<String>> {
         let kind = FileKind::of(path)?;
-        write_file(path, |out| self.write(out, kind, Framing::default()))
+        framing.check(kind, self.facts.grid)?;
+        write_file(path, |out| self.write(out, kind, framing))?;
+        Ok(kind.loss(&self.facts))
     }
 
     /// The simulation's own errors come inside those of writing.
@@ -120,22 +124,23 @@ impl Simulation {
         npy::write(out, rect, inverted, |piece| Ok(tree.read(piece, board.planes)))
     }
 
-    fn write_cells(&mut self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+    fn write_cells(&mut self, out: &mut dyn Write, format: &'static Format) -> io::Result<()> {
         // About 70 MB of RLE for scattered gliders, or 4 billion cells of soup.
         const MOST_BLOCKS: u64 = 1 << 20;
         // For the formats that spend a byte or more on every cell.
         const MOST_BYTES: u64 = 1 << 30;
         let too_large =
-            || io::Error::other(format!("the pattern is far too large for {}: save it as .mc", format.name()));
+            || io::Error::other(format!("the pattern is far too large for {}: save it as .mc", format.name));
         let holds_marks = FileKind::Cells { format, is_gzipped: false }.holds_marks();
         let facts = if holds_marks { self.facts.clone() } else { self.facts.without_marks() };
         let mut board = if holds_marks { self.board() } else { self.unmarked_board() };
         let extent = board.extent()?.unwrap_or_default();
         let [x, y, width, height] = extent.0.clone();
-        let fits = match format {
-            Format::Rle => true,
-            Format::Plaintext => width * height <= MOST_BYTES.into(),
-            Format::Life106 => board.population()? <= (MOST_BYTES / 12).into(),
+        let writer = format.writer.expect("only such a format is a kind of file");
+        let fits = match writer.cost {
+            Cost::Runs => true,
+            Cost::EachCell(bytes) => width * height * bytes <= MOST_BYTES.into(),
+            Cost::EachLiveCell(bytes) => board.population()? * bytes <= MOST_BYTES.into(),
         };
         if !fits {
             return Err(too_large());
@@ -146,7 +151,7 @@ impl Simulation {
             Storage::Tree(tree) if tree.occupied_blocks() > MOST_BLOCKS => Err(too_large()),
             Storage::Tree(tree) => {
                 let (tree, bounds) = within_reach(tree, facts.grid, board.keeps_parity)?.ok_or_else(too_large)?;
-                format.write(out, header(bounds), &mut tree.rows(bounds).map(Ok))
+                (writer.write)(out, header(bounds), &mut tree.rows(bounds).map(Ok))
             }
             Storage::Packed(mut engine) => {
                 let bounds = extent.near().ok_or_else(too_large)?;
@@ -155,7 +160,7 @@ impl Simulation {
                     cells.append(&engine.read(band)?);
                     Ok(cells)
                 });
-                format.write(out, header(bounds), &mut bands)
+                (writer.write)(out, header(bounds), &mut bands)
             }
         }
     }

@@ -8,9 +8,10 @@ pub(crate) mod identity;
 mod outcome;
 pub(crate) mod run;
 pub(crate) mod search;
+mod shard;
 mod stability;
 pub(crate) mod sweep;
 
 pub(crate) use outcome::Outcome;
-pub(crate) use stability::confirm_repeat;
-pub(crate) use stability::until_stable;
+pub(crate) use shard::Shard;
+pub(crate) use stability::{confirm_repeat, until_stable};

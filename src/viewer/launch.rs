@@ -3,7 +3,7 @@
 use super::common::shell::Mode;
 use super::settings::Settings;
 use super::{advice, life};
-use crate::simulation::Setup;
+use crate::simulation::Address;
 use std::path::PathBuf;
 use teem_core::error::{Error, Result};
 use teem_core::platform::threads::{Receiver, Sender, channel};
@@ -23,7 +23,7 @@ impl Launch {
     /// Also returns the other end of `failure`.
     pub fn prepare(
         mode: Mode,
-        setup: Setup,
+        address: Address,
         path: Option<PathBuf>,
         mut settings_path: Option<PathBuf>,
     ) -> Result<(Self, Receiver<Error>)> {
@@ -40,7 +40,8 @@ impl Launch {
             }
             None => {}
         }
-        let life = life::Opening::new(setup, path, &settings.life)?;
+        let life = life::Opening::new(address, path, &settings.life)?;
+        let warning = warning.or(life.start.warning.clone());
         let (failure, failures) = channel();
         Ok((Self { mode, life, settings, settings_path, warning, failure }, failures))
     }

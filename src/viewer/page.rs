@@ -67,16 +67,13 @@ pub fn add_file(name: &str, bytes: Vec<u8>) -> bool {
 }
 
 fn prepare(query: &str, canvas: &HtmlCanvasElement) -> Result<(Launch, Receiver<Error>)> {
-    let Address { mut setup, generation, viewpoint, is_embedded } = Address::parse(query)?;
+    let mut address = Address::parse(query)?;
     // The files that a page has been given lie in this folder.
-    setup.shelf = Shelf::with_folders(vec!["".into()]);
+    address.setup.shelf = Shelf::with_folders(vec!["".into()]);
     // A board in someone's article should look the same to every reader, and change nothing of theirs.
-    let settings_path = Settings::usual_path().filter(|_| !is_embedded);
-    let (mut launch, failures) = Launch::prepare(Mode::Life, setup, None, settings_path)?;
+    let settings_path = Settings::usual_path().filter(|_| !address.is_embedded);
+    let (mut launch, failures) = Launch::prepare(Mode::Life, address, None, settings_path)?;
     launch.settings.window.width = canvas.client_width().try_into().unwrap_or(u16::MAX);
-    launch.life.generation = generation;
-    launch.life.viewpoint = viewpoint;
-    launch.life.is_embedded = is_embedded;
     Ok((launch, failures))
 }
 

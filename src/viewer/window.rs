@@ -5,7 +5,7 @@ use super::common::shell::Mode;
 use super::launch::Launch;
 use super::settings::{self, Settings};
 use super::{life, rescue, surface};
-use crate::simulation::Setup;
+use crate::simulation::Address;
 use eframe::egui::ViewportBuilder;
 use std::path::PathBuf;
 use teem_core::error::{Error, Result};
@@ -17,17 +17,18 @@ const SMALLEST_SIZE: [u16; 2] = [320, 240];
 const LONGEST_SIDE: u16 = 8000;
 
 /// Shows the board until the user closes the window. `path` is the pattern's file, or a folder to browse.
-pub(crate) fn open(setup: Setup, path: Option<PathBuf>) -> Result<()> {
-    run(Mode::Life, setup, path)
+pub(crate) fn open(address: Address, path: Option<PathBuf>) -> Result<()> {
+    // Only a page can lie in another.
+    run(Mode::Life, Address { is_embedded: false, ..address }, path)
 }
 
 /// The same, beginning with the Collatz explorer.
 pub(crate) fn open_collatz() -> Result<()> {
-    run(Mode::Collatz, Setup::default(), None)
+    run(Mode::Collatz, Address::default(), None)
 }
 
-fn run(mode: Mode, setup: Setup, path: Option<PathBuf>) -> Result<()> {
-    let (launch, failures) = Launch::prepare(mode, setup, path, Settings::usual_path())?;
+fn run(mode: Mode, address: Address, path: Option<PathBuf>) -> Result<()> {
+    let (launch, failures) = Launch::prepare(mode, address, path, Settings::usual_path())?;
     if let Some(warning) = &launch.warning {
         log::warn!("{warning}");
     }

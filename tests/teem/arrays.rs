@@ -48,3 +48,24 @@ fn under_b0_an_array_comes_with_a_warning_or_holds_the_true_states() {
         assert_eq!(array(&sandbox, "a.npy").1, [state; 25]);
     }
 }
+
+#[test]
+fn a_stack_may_not_overwrite_a_board() {
+    let sandbox = Sandbox::new();
+    sandbox.text("run glider --size 8 -g 0 -o board.npy");
+    for run in ["board.npy --stack board.npy", "board.npy --every 1 -o board.npy", "--size 8 -o b.npy --stack b.npy"] {
+        super::assert_refused(&mut sandbox.command(&format!("run -g 2 {run}")), 2, &["would overwrite"]);
+    }
+    assert_eq!(sandbox.json("info board.npy")["population"], 5);
+}
+
+#[test]
+fn any_byte_but_zero_is_true() {
+    let sandbox = Sandbox::new();
+    let header = "{'descr': '|b1', 'fortran_order': False, 'shape': (1, 4), }\n";
+    sandbox.write(
+        "a.npy",
+        [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), &[0, 1, 255, 2]].concat(),
+    );
+    assert_eq!(sandbox.json("info a.npy")["population"], 3);
+}

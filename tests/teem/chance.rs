@@ -74,3 +74,12 @@ fn what_chance_does_not_go_with_is_refused() {
         sandbox.command("run --size 9 --seed 1 --noise 0.2 -g 5 --checkpoint c.teem --resume").output().unwrap();
     assert!(!other.status.success() && String::from_utf8_lossy(&other.stderr).contains("noise"), "{other:?}");
 }
+
+#[test]
+fn a_file_that_drops_the_noise_says_so() {
+    let sandbox = Sandbox::new();
+    for (name, is_lost) in [("a.rle", true), ("a.mc", true), ("a.teem", false), ("a.png", false)] {
+        let output = sandbox.command(&format!("run --size 9 --noise 0.1 -g 1 -o {name}")).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("does not keep noise"), is_lost, "{name}");
+    }
+}

@@ -9,6 +9,7 @@ mod chance;
 mod checkpoints;
 mod collatz;
 mod commands;
+mod crossing;
 mod ensembles;
 mod families;
 #[cfg(target_os = "linux")]
@@ -20,6 +21,7 @@ mod golly;
 mod identity;
 #[cfg(target_os = "linux")]
 mod limits;
+mod links;
 mod logging;
 mod manual;
 mod marks;

@@ -34,6 +34,17 @@ fn shrunk(example: &str) -> String {
 }
 
 #[test]
+fn the_help_fits_a_screen_and_names_every_option_of_the_viewer() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.text("--help");
+    assert!(help.lines().count() <= 30 && help.lines().all(|line| line.len() <= 80), "{help}");
+    let view = sandbox.text("view -h");
+    let lines = view.lines().filter(|line| line.trim_start().starts_with('-') && line.find('-') < Some(8));
+    let options = Vec::from_iter(lines.map(|line| line[line.find("--").unwrap()..].split([' ', '.']).next().unwrap()));
+    assert!(options.len() > 10 && options.iter().all(|option| help.contains(option)), "{options:?}");
+}
+
+#[test]
 fn the_manuals_commands_run_and_its_links_lead_somewhere() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|page| page.unwrap().path());

@@ -196,3 +196,11 @@ fn a_series_is_one_runs_at_a_time() {
     child.wait().unwrap();
     assert!(second.is_ok() && sandbox.read("s.csv").starts_with(&rows));
 }
+
+#[test]
+fn an_output_does_not_spoil_the_checkpoint_of_the_same_name() {
+    let sandbox = Sandbox::new();
+    let run = "run glider --size 32 --checkpoint a.teem --resume -o a.teem";
+    sandbox.text(&format!("{run} --to 10"));
+    assert_eq!(sandbox.json(&format!("{run} --to 20"))["generation"], 20);
+}

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// A child process that ends with the test.
-struct Running(Child);
+pub(super) struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -16,14 +16,14 @@ impl Drop for Running {
     }
 }
 
-struct Screen {
-    sandbox: Sandbox,
+pub(super) struct Screen {
+    pub sandbox: Sandbox,
     display: String,
     _server: Running,
 }
 
 impl Screen {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let arguments = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x800x24"];
         let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Running(server.expect("scripts/test installs Xvfb"));
@@ -41,7 +41,7 @@ impl Screen {
         command
     }
 
-    fn open(&self, arguments: &str) -> Running {
+    pub fn open(&self, arguments: &str) -> Running {
         let viewer = Running(self.teem(arguments).spawn().unwrap());
         self.tool("timeout", "120 xdotool search --sync --onlyvisible --name ^teem windowfocus --sync");
         viewer
@@ -92,9 +92,9 @@ impl Screen {
     }
 
     /// Saves through the dialog, and describes the file.
-    fn save(&self, name: &str) -> Value {
+    pub fn save(&self, name: &str) -> Value {
         let corner = "60x20+80+8";
-        let undimmed = self.region_until(corner, "the toolbar", |_| true);
+        let undimmed = self.region_until(corner, "the toolbar", |toolbar| toolbar.colours() > 2);
         self.act("key ctrl+s");
         self.region_until(corner, "a dialog", |toolbar| toolbar.pixels != undimmed.pixels);
         self.still_board();

@@ -6,4 +6,5 @@ pub mod board;
 pub mod error;
 pub mod numbers;
 pub mod platform;
+mod rect;
 pub mod rule;

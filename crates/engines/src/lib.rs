@@ -15,8 +15,8 @@ pub mod isolation;
 pub mod kernels;
 pub mod memory;
 mod pace;
+pub mod past;
 mod pending;
-mod plain;
 pub mod plane;
 pub mod reference;
 pub mod simd;
@@ -150,7 +150,7 @@ pub trait Engine: Send {
     }
 
     /// Its means of keeping copies of the board, if it has any.
-    fn past(&mut self) -> Option<&mut dyn view_ages::Past> {
+    fn past(&mut self) -> Option<&mut dyn past::Past> {
         None
     }
 

@@ -2,7 +2,7 @@
 
 use super::shelf::{Found, Shelf};
 use super::source::Allowance;
-use crate::{Choices, Pattern};
+use crate::{Choices, Pattern, text};
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use teem_core::error::{Error, Fault, Result, quoted};
@@ -61,7 +61,8 @@ fn lone_pattern<'a>(names: &[&'a String]) -> Result<&'a str, String> {
     let has_ending = |name: &str, endings: &[&str]| endings.contains(&&*ending_of(name));
     let files = names.iter().map(|name| name.as_str()).filter(|name| !name.to_ascii_lowercase().contains("readme"));
     let usual = files.clone().filter(|name| !has_ending(name, &OTHER_ENDINGS) && !has_ending(name, &PICTURE_ENDINGS));
-    let is_well_known = |name: &&str| has_ending(name, &["rle", "mc", "gz", "cells", "lif", "mcl", "teem"]);
+    let well_known = Vec::from_iter(text::endings().chain(["gz", "teem"]));
+    let is_well_known = |name: &&str| has_ending(name, &well_known);
     let choices: [Vec<_>; 4] = [
         usual.clone().filter(is_well_known).filter(|name| !name.contains('/')).collect(),
         usual.clone().filter(is_well_known).collect(),

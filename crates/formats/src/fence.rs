@@ -1,6 +1,6 @@
 //! The marks that forums and chat programs put round a block of code: backticks, or `[code]` and `[/code]`.
 
-use super::lines::after;
+use crate::prefix::after;
 
 /// A line without those marks.
 pub(super) struct Unfenced<'a> {

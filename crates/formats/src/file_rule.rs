@@ -1,8 +1,8 @@
 //! The rule that a file names, and what the states of its cells mean.
 
 use super::Choices;
-use super::lines::after;
-use super::shelf::{Found, Shelf};
+use super::shelf::{Found, Shelf, marked_and_flashing};
+use crate::prefix::after;
 use teem_core::board::{Cells, Grid, GridRule};
 use teem_core::error::{ErrorKind, Fault, Remedy, quoted};
 use teem_core::rule::{Marks, Rule};
@@ -137,12 +137,6 @@ impl<'a> FileRule<'a> {
             _ => usize::MAX,
         }
     }
-}
-
-/// The two parts of a name such as B0/S2History.
-pub(super) fn marked_and_flashing(name: &str) -> Option<(Rule, Marks)> {
-    let (base, marks) = Marks::split(name).filter(|(_, marks)| marks.go_by_parity())?;
-    Some((base.parse().ok().filter(Rule::alternates)?, marks))
 }
 
 /// A rule without its grid.

@@ -2,6 +2,7 @@
 
 use super::fence::Unfenced;
 use super::source::Allowance;
+use crate::prefix::after;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use teem_core::error::{Error, Fault, Result};
@@ -157,14 +158,4 @@ impl<'a> Lines<'a> {
     pub fn error(&self, fault: impl Into<Fault>) -> Error {
         fault.into().at(self.origin.display())
     }
-}
-
-/// What follows `prefix`, in either case, at the start of `text`.
-pub(super) fn after<'a>(prefix: &str, text: &'a str) -> Option<&'a str> {
-    text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
-}
-
-/// What follows `key =` at the start of `text`.
-pub(super) fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
-    after(key, text)?.trim_start().strip_prefix('=').map(str::trim_start)
 }

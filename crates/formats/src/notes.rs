@@ -1,11 +1,18 @@
 //! Names, authors and comments: as `#N`, `#O` and `#C` lines in RLE and macrocell files, and with labels in others.
 
-use super::lines::after;
-use crate::Notes;
+use crate::prefix::after;
 use std::io::{self, Write};
 
 /// A file's further comments are dropped.
 const MOST_COMMENTS: usize = 10_000;
+
+/// The words that travel with a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    pub name: Option<String>,
+    pub author: Option<String>,
+    pub comments: Vec<String>,
+}
 
 impl Notes {
     /// `comment` is a line without its `#`.

@@ -66,6 +66,26 @@ fn checked_header(mut bytes: impl Read) -> io::Result<impl Read> {
     Ok(io::Cursor::new(start).chain(bytes))
 }
 
+/// NumPy takes any byte but 0 for true, and arrays from Pillow have 255. npyz's own `bool` refuses those.
+struct Truth(bool);
+
+impl npyz::Deserialize for Truth {
+    type TypeReader = Self;
+
+    fn reader(_: &DType) -> Result<Self, npyz::DTypeError> {
+        Ok(Self(false))
+    }
+}
+
+impl npyz::TypeRead for Truth {
+    type Value = Self;
+
+    fn read_one<R: Read>(&self, mut bytes: R) -> io::Result<Self> {
+        let mut byte = [0];
+        bytes.read_exact(&mut byte).map(|()| Self(byte != [0]))
+    }
+}
+
 type Take<'a> = &'a mut dyn FnMut(f64) -> Result<(), Fault>;
 
 fn for_each_number(file: NpyFile<impl Read>, take: Take<'_>) -> io::Result<()> {
@@ -83,7 +103,7 @@ fn for_each_number(file: NpyFile<impl Read>, take: Take<'_>) -> io::Result<()> {
     }
     let kind = if let DType::Plain(kind) = file.dtype() { Some((kind.type_char(), kind.size_field())) } else { None };
     match kind {
-        Some((TypeChar::Bool, _)) => each(file, take, |is_alive: bool| u8::from(is_alive).into()),
+        Some((TypeChar::Bool, _)) => each(file, take, |Truth(is_alive)| u8::from(is_alive).into()),
         Some((TypeChar::Uint, 1)) => each(file, take, u8::as_),
         Some((TypeChar::Uint, 2)) => each(file, take, u16::as_),
         Some((TypeChar::Uint, 4)) => each(file, take, u32::as_),
@@ -94,7 +114,9 @@ fn for_each_number(file: NpyFile<impl Read>, take: Take<'_>) -> io::Result<()> {
         Some((TypeChar::Int, 8)) => each(file, take, i64::as_),
         Some((TypeChar::Float, 4)) => each(file, take, f32::as_),
         Some((TypeChar::Float, 8)) => each(file, take, f64::as_),
-        _ => Err(io::Error::other("the array holds neither integers, floats nor booleans: save it as uint8")),
+        _ => Err(io::Error::other(
+            "the array holds neither integers, booleans nor floats of 32 or 64 bits: save it as uint8",
+        )),
     }
 }
 

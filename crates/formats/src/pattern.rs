@@ -1,6 +1,7 @@
 //! A pattern as a file describes it.
 
-use crate::checkpoint::Checkpoint;
+use crate::Notes;
+use crate::record::Checkpoint;
 use num_bigint::{BigInt, BigUint};
 use std::sync::Arc;
 use teem_core::board::{Cells, Chance, Edges, Grid, GridRule, Size, Stored, Tree};
@@ -31,14 +32,6 @@ pub struct Pattern {
     pub room: u32,
     /// About text in its file that was not read, and may have mattered.
     pub warnings: Vec<String>,
-}
-
-/// The words that travel with a pattern.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notes {
-    pub name: Option<String>,
-    pub author: Option<String>,
-    pub comments: Vec<String>,
 }
 
 impl Pattern {

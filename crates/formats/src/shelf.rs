@@ -1,6 +1,5 @@
 //! Finding the rule that a name stands for, which may take a rule file.
 
-use super::file_rule::marked_and_flashing;
 use super::lines::Lines;
 use super::source::{self, Allowance};
 use etcetera::BaseStrategy;
@@ -9,7 +8,7 @@ use std::path::{Path, PathBuf};
 use teem_core::board::{Grid, GridRule};
 use teem_core::error::{Error, Fault, Result};
 use teem_core::platform::files::{is_file, open_to_read};
-use teem_core::rule::{Flaw, Rule, RuleFile, yields_to_a_file};
+use teem_core::rule::{Flaw, Marks, Rule, RuleFile, yields_to_a_file};
 
 /// Each ending of a rule file, with the line that its text leaves out.
 const ENDINGS: [(&str, &str); 3] = [("rule", ""), ("table", "@TABLE\n"), ("tree", "@TREE\n")];
@@ -167,4 +166,10 @@ fn standing_folders() -> Vec<PathBuf> {
     }
     folders.extend(GOLLYS_FOLDERS.map(PathBuf::from));
     folders
+}
+
+/// The two parts of a name such as B0/S2History.
+pub(super) fn marked_and_flashing(name: &str) -> Option<(Rule, Marks)> {
+    let (base, marks) = Marks::split(name).filter(|(_, marks)| marks.go_by_parity())?;
+    Some((base.parse().ok().filter(Rule::alternates)?, marks))
 }

@@ -1,13 +1,10 @@
 //! What a picture or a film can have over its board: the generation, and a key to its colours.
 
 use crate::lettering::{outline, shortened};
-use crate::shot::Spot;
+use crate::spot::{INKS, Spot};
 use teem_core::board::{OLDEST, Shading};
 use teem_core::rule::Rule;
 use tiny_skia::{FillRule, Mask, Transform};
-
-/// The shades from a label's plate to its letters. A GIF has a colour for each.
-pub(crate) const INKS: u8 = 6;
 
 /// A key lists no more states than this.
 const MOST_LISTED: u16 = 12;

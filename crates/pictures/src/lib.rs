@@ -13,6 +13,7 @@ mod picture;
 pub mod plot;
 pub mod sheet;
 mod shot;
+mod spot;
 
 pub use camera::Camera;
 pub use colouring::{ColourTable, Colouring};

@@ -1,7 +1,7 @@
 //! The colours of ages and of dying states.
 
-use crate::labels::INKS;
 use crate::levels::place_of_age;
+use crate::spot::INKS;
 use teem_core::board::{OLDEST, Shading};
 
 pub(crate) type Colour = [u8; 4];

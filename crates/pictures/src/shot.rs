@@ -1,6 +1,7 @@
 //! What a camera sees of a board, as rows of pixels. Mirrors `shaders/present.wgsl`.
 
 use super::labels::Label;
+use super::spot::Spot;
 use super::{Camera, ColourTable, Colouring, Labels};
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -13,16 +14,6 @@ use teem_core::rule::Rule;
 const BLOCKS_IN_A_BAND: i64 = 1 << 20;
 
 type FrameSource<'a> = Box<dyn FnMut(View) -> Result<Frame> + 'a>;
-
-/// What one pixel shows.
-#[derive(Clone, Copy)]
-pub(crate) enum Spot {
-    Beyond,
-    /// A density and a shade.
-    Block([u8; 2]),
-    /// A part of a label.
-    Ink(u8),
-}
 
 pub struct Shot<'a> {
     pub camera: Camera,

@@ -5,9 +5,11 @@ use super::transfer::SoupUniform;
 use super::{Kernel, circuit, trial};
 use crate::gpu::{Dispatch, Gpu, Shader};
 use bytemuck::{Pod, Zeroable};
+use teem_core::board::Soup;
 use teem_core::board::{Bitmap, Edges, Grid};
 use teem_core::error::Result;
 use teem_core::rule::CompiledRule;
+use teem_engines::Aging;
 use teem_engines::batch::{Batch, Job};
 use wgpu::BufferUsages;
 
@@ -178,7 +180,7 @@ impl<'a> GpuBatch<'a> {
         for ternary in [usual, !usual] {
             let source = self.shape.source(self.grid, self.rule, ternary, traces);
             let name = format!("batch-{}-gates{}", self.grid.size, if ternary { 3 } else { 2 });
-            let trial = |gpu: &Gpu| trial::batch_matches_the_cpu(gpu, self.grid, self.rule, &source, traces);
+            let trial = |gpu: &Gpu| matches_the_cpu(gpu, self.grid, self.rule, &source, traces);
             if self.gpu.trusts(&name, &source, trial)? {
                 return self.prepare(&source, traces);
             }
@@ -262,6 +264,29 @@ impl Batch for GpuBatch<'_> {
         }
         Ok(boards)
     }
+}
+
+/// Whether a batch's shader gives the CPU's cells, and hashes that are equal for equal boards and 0 for empty ones.
+fn matches_the_cpu(gpu: &Gpu, grid: Grid, rule: &CompiledRule, source: &str, traces: bool) -> Result<bool> {
+    let [sparse, dense] = trial::DENSITIES;
+    let mut jobs = Vec::new();
+    for (density, generations) in [(0.0, 2), (sparse, 9), (sparse, 9), (dense, 1), (dense, 2)] {
+        jobs.push(Job { soup: Soup::new(density, 1)?, generations });
+    }
+    let mut batch = Box::new(GpuBatch::new(gpu, grid, rule, &jobs)?);
+    batch.prepare(source, traces)?;
+    let mut hashes = vec![Vec::new(); jobs.len()];
+    while !batch.advance(traces.then_some(&mut hashes))? {}
+    let mut is_right = hashes[0].iter().all(|&hash| hash == 0) && hashes[1] == hashes[2];
+
+    let mut on_cpu = trial::start_on_cpu(grid, rule)?;
+    for (job, board) in jobs.iter().zip(batch.into_boards()?) {
+        on_cpu.fill(job.soup)?;
+        on_cpu.set_parity(false);
+        on_cpu.advance(job.generations, Aging::Skip)?;
+        is_right &= board == on_cpu.read(grid.bounds())?;
+    }
+    Ok(is_right)
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::passes::Pass;
 use super::passes::Resource::{Destination, Source};
-use super::stepper::{ForEitherTexture, for_either_texture};
+use super::tiles::{ForEitherTexture, for_either_texture};
 use super::tiles::{Job, Tiles};
 use teem_core::board::Edges;
 use teem_core::error::Result;

@@ -33,7 +33,7 @@ use teem_core::board::{AGE_PLANES, Bitmap, Frame, Grid, Rect, Soup, Survey, View
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::rule::{CompiledCount, Rule, Transition};
 use teem_engines::memory::Budget;
-use teem_engines::view_ages::{COPIES, Past};
+use teem_engines::past::{COPIES, Past};
 use teem_engines::{Aging, Engine, EngineKind, PendingFrame};
 use tiles::{Kept, Tiles};
 

@@ -4,7 +4,7 @@ use super::count::Counter;
 use super::kernel::Kernel;
 use super::passes::Pass;
 use super::passes::Resource::{Ages, Source};
-use super::tiles::{Job, Tiles};
+use super::tiles::{ForEitherTexture, Job, Tiles, for_either_texture};
 use super::{halo, lookup};
 use crate::gpu::{Dispatch, subgroup_sizes};
 use teem_core::error::Result;
@@ -13,9 +13,6 @@ use teem_engines::Aging;
 use wgpu::BindingResource::TextureView;
 
 const GROW_OLDER: Pass<()> = Pass::new("age.wgsl", "grow_older", &[Source, Ages], 24.0);
-
-/// A list of dispatches for each value of [`Tiles::current`].
-pub(super) type ForEitherTexture = [Vec<Dispatch>; 2];
 
 pub(super) struct Stepper {
     /// Only a circuit takes several generations in a pass.
@@ -127,10 +124,6 @@ impl Steps {
     fn dispatches(&self, odd: bool, current: usize) -> &[Dispatch] {
         &self.phases[usize::from(odd) % self.phases.len()][current]
     }
-}
-
-pub(super) fn for_either_texture(prepare: impl Fn(usize) -> Result<Vec<Dispatch>>) -> Result<ForEitherTexture> {
-    Ok([prepare(0)?, prepare(1)?])
 }
 
 fn prepare_step(tiles: &Tiles, current: usize, kernel: Kernel, source: &str) -> Result<Vec<Dispatch>> {

@@ -6,7 +6,7 @@ use crate::gpu::{Dispatch, Gpu};
 use bytemuck::{Pod, Zeroable};
 use teem_core::board::{AGE_PLANES, Rect};
 use teem_core::error::Result;
-use teem_engines::view_ages::COPIES;
+use teem_engines::past::COPIES;
 use wgpu::BindingResource;
 
 /// The side of a workgroup, in the passes that cover a rectangle of threads.
@@ -223,6 +223,13 @@ impl Tiles {
             padding: [0; 2],
         }
     }
+}
+
+/// A list of dispatches for each value of [`Tiles::current`].
+pub(super) type ForEitherTexture = [Vec<Dispatch>; 2];
+
+pub(super) fn for_either_texture(prepare: impl Fn(usize) -> Result<Vec<Dispatch>>) -> Result<ForEitherTexture> {
+    Ok([prepare(0)?, prepare(1)?])
 }
 
 #[test]

@@ -1,22 +1,18 @@
 //! Holding each kernel to the CPU on a small board, before it steps a real one.
 
-use super::batch::GpuBatch;
 use super::count::Counter;
 use super::layout::Layout;
-use super::sleep::Sleeper;
-use super::{GpuConfig, GpuEngine, Kernel, SleepPolicy, TextureLimits, lookup};
+use super::{GpuConfig, GpuEngine, Kernel, TextureLimits, lookup};
 use crate::gpu::Gpu;
-use std::hash::Hash;
 use teem_core::board::{Grid, Size, Soup};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::rule::{CompiledCount, CompiledRule, Rule, Transition};
-use teem_engines::batch::{Batch, Job};
 use teem_engines::cpu::CpuConfig;
 use teem_engines::memory::Budget;
 use teem_engines::{Aging, Engine};
 
 /// Between them, these soups hold every neighbourhood many times over.
-const DENSITIES: [f64; 2] = [0.3, 0.65];
+pub(super) const DENSITIES: [f64; 2] = [0.3, 0.65];
 
 /// The configuration's kernel, or else the first plainer one that matches the CPU.
 pub(super) fn first_sound_kernel(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<Kernel> {
@@ -75,38 +71,18 @@ fn only_kernel_is_sound(config: &GpuConfig, grid: Grid, rule: &Rule) -> Result<b
     })
 }
 
-/// Whether an engine like `dense` matches the CPU while it sleeps. `identity` tells its kernel from others.
-pub(super) fn patches_are_sound(
-    dense: &GpuEngine,
-    policy: SleepPolicy,
-    rule: &Rule,
-    identity: impl Hash,
-) -> Result<bool> {
-    // Under most rules, this leaves some patches awake among many that sleep.
-    const SPARSE: f64 = 0.04;
-    let grid = dense.tiles.layout.grid;
-    let (small_grid, limits) = small_board(&dense.config, grid)?;
-    dense.config.gpu.trusts("patches", (identity, grid.is_twisted()), |gpu| {
-        // The dense kernel is not on trial, and this one is the quickest to compile.
-        let kernel = Kernel { ternary: dense.kernel.ternary, ..Kernel::PLAINEST };
-        let config = GpuConfig { kernel, limits, ..GpuConfig::untuned(gpu.clone()) };
-        let mut on_gpu = Sleeper::new(GpuEngine::new(config, small_grid, rule)?, policy, rule);
-        engines_agree(&mut on_gpu, &mut *start_on_cpu(small_grid, &CompiledRule::of(rule))?, [DENSITIES[0], SPARSE])
-    })
-}
-
 /// It is two tiles wide, so that it has seams whatever its edges.
-fn small_board(config: &GpuConfig, like: Grid) -> Result<(Grid, TextureLimits)> {
+pub(super) fn small_board(config: &GpuConfig, like: Grid) -> Result<(Grid, TextureLimits)> {
     const TILE_TEXELS: i64 = 24;
     let size = if like.is_twisted() { Size::square(202) } else { Size::new(4501, 75)? };
     Ok((like.resized(size), TextureLimits { columns: TILE_TEXELS, ..config.limits }))
 }
 
-fn start_on_cpu(grid: Grid, rule: &CompiledRule) -> Result<Box<dyn Engine>> {
+pub(super) fn start_on_cpu(grid: Grid, rule: &CompiledRule) -> Result<Box<dyn Engine>> {
     CpuConfig::new(Some(1)).start_compiled(grid, rule.clone(), &mut Budget::of_host(None))
 }
 
-fn engines_agree(on_gpu: &mut dyn Engine, on_cpu: &mut dyn Engine, densities: [f64; 2]) -> Result<bool> {
+pub(super) fn engines_agree(on_gpu: &mut dyn Engine, on_cpu: &mut dyn Engine, densities: [f64; 2]) -> Result<bool> {
     // Each kernel starts from a fresh soup of each parity, since some rules soon leave nothing to get wrong.
     for (density, odd) in densities.into_iter().zip([false, true]) {
         let depth = on_gpu.stride();
@@ -123,33 +99,4 @@ fn engines_agree(on_gpu: &mut dyn Engine, on_cpu: &mut dyn Engine, densities: [f
         }
     }
     Ok(true)
-}
-
-/// Whether a batch's shader gives the CPU's cells, and hashes that are equal for equal boards and 0 for empty ones.
-pub(super) fn batch_matches_the_cpu(
-    gpu: &Gpu,
-    grid: Grid,
-    rule: &CompiledRule,
-    source: &str,
-    traces: bool,
-) -> Result<bool> {
-    let [sparse, dense] = DENSITIES;
-    let mut jobs = Vec::new();
-    for (density, generations) in [(0.0, 2), (sparse, 9), (sparse, 9), (dense, 1), (dense, 2)] {
-        jobs.push(Job { soup: Soup::new(density, 1)?, generations });
-    }
-    let mut batch = Box::new(GpuBatch::new(gpu, grid, rule, &jobs)?);
-    batch.prepare(source, traces)?;
-    let mut hashes = vec![Vec::new(); jobs.len()];
-    while !batch.advance(traces.then_some(&mut hashes))? {}
-    let mut is_right = hashes[0].iter().all(|&hash| hash == 0) && hashes[1] == hashes[2];
-
-    let mut on_cpu = start_on_cpu(grid, rule)?;
-    for (job, board) in jobs.iter().zip(batch.into_boards()?) {
-        on_cpu.fill(job.soup)?;
-        on_cpu.set_parity(false);
-        on_cpu.advance(job.generations, Aging::Skip)?;
-        is_right &= board == on_cpu.read(grid.bounds())?;
-    }
-    Ok(is_right)
 }

@@ -13,7 +13,7 @@ use teem_core::board::{Bitmap, BoardCopy, Rect, Soup, Survey};
 use teem_core::error::Result;
 use teem_engines::Engine;
 use teem_engines::board::Packed;
-use teem_engines::view_ages::Past;
+use teem_engines::past::Past;
 
 /// Messages are helped along about this often.
 const GENERATIONS_BETWEEN_POLLS: u64 = 24;

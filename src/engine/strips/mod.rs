@@ -33,8 +33,8 @@ use teem_core::platform::Instant;
 use teem_core::rule::Rule;
 use teem_engines::board::Spread;
 use teem_engines::memory::Budget;
+use teem_engines::past::Past;
 use teem_engines::sleep::{Awake, ROUND};
-use teem_engines::view_ages::Past;
 use teem_engines::{Aging, Engine, EngineKind, PendingFrame};
 
 pub(crate) struct Strips {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use teem_core::board::Content;
 use teem_core::error::Result;
 use teem_core::platform::Instant;
-use teem_formats::checkpoint::record::RunRecord;
+use teem_formats::record::RunRecord;
 
 #[derive(Clone)]
 pub(crate) struct CheckpointSchedule {

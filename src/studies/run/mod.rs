@@ -1,6 +1,8 @@
 //! A whole run as one call: a board is advanced, recorded, checkpointed, saved and counted.
 
 mod checkpoints;
+mod checks;
+mod ending;
 mod film;
 mod progress;
 mod series;
@@ -16,10 +18,9 @@ pub(crate) use checkpoints::CheckpointSchedule;
 pub(crate) use target::Target;
 
 use super::Outcome;
-use super::census::{Census, Sample};
-use super::copies::Copies;
+use super::census::Census;
 use super::gauge::{Column, Gauge, Interval, Measuring};
-use crate::simulation::{Facts, FileKind, Framing, Setup, Simulation};
+use crate::simulation::{FileKind, Framing, Setup, Simulation};
 use checkpoints::Checkpoints;
 use film::Films;
 use num_bigint::BigUint;
@@ -27,27 +28,14 @@ use num_traits::ToPrimitive;
 use progress::Progress;
 use series::Series;
 use start::Start;
-use std::cell::OnceCell;
 use std::path::PathBuf;
-use std::time::Duration;
-use teem_core::board::{BoardCopy, Content, Summary};
-use teem_core::error::{Error, ErrorKind, Remedy, Result, Setting};
+use teem_core::board::{Content, Summary};
+use teem_core::error::{Error, ErrorKind, Result};
 use teem_core::numbers::grouped;
-use teem_core::platform::Instant;
-use teem_core::platform::files::is_same_file;
-use teem_core::platform::memory::check_room_beside;
-use teem_engines::EngineKind;
-use teem_pictures::plot::PlotKind;
 
 /// The most that a picture spends on ages unless the user allows more. Boards that need more have
 /// many cells to a pixel, where age tells little.
 const AGE_BYTES: u64 = 300 << 20;
-
-/// The copies of its board that a search holds at once, beside a pattern's first.
-const COPIES_FOR_A_SEARCH: u64 = 3;
-
-/// A run that has been stopped still gets its census, if that is done within this time.
-const CENSUS_GRACE: Duration = Duration::from_millis(500);
 
 /// What a front end wants done with a board.
 pub(crate) struct Run {
@@ -196,7 +184,7 @@ impl Run {
         films.record(&mut simulation);
         films.finish();
         let summary = simulation.summary()?;
-        let census = self.census.then(|| take_census(&mut simulation, watch)).flatten();
+        let census = self.census.then(|| ending::take_census(&mut simulation, watch)).flatten();
         if is_filmed_later {
             let is_complete = matches!(ending, Ending::Complete(_));
             self.film_again(later_films, &mut simulation, &copies, &film_start, is_complete, watch);
@@ -223,123 +211,6 @@ impl Run {
     fn checkpoint_files(&self) -> impl Iterator<Item = &PathBuf> {
         let outputs = self.outputs.iter().filter(|target| target.kind == FileKind::Checkpoint);
         outputs.flat_map(|target| &target.path).chain(self.checkpoints.as_ref().map(|schedule| &schedule.path))
-    }
-
-    fn has_film(&self) -> bool {
-        !self.stacks.is_empty() || self.outputs.iter().any(|target| matches!(target.kind, FileKind::Film(_)))
-    }
-
-    /// Refuses names that would overwrite each other, or cannot be written.
-    fn check_files(&self) -> Result<()> {
-        let checkpoint = self.checkpoints.as_ref().map(|schedule| &schedule.path);
-        for series in &self.series {
-            let mut outputs = self.outputs.iter().filter_map(|target| target.path.as_ref()).chain(checkpoint);
-            if self.input.as_ref().is_some_and(|input| is_same_file(series, input)) {
-                let error = Error::invalid(format!("the series {} would overwrite the pattern", series.display()));
-                return Err(error.with(Remedy::Change(Setting::Series)));
-            } else if outputs.any(|output| is_same_file(series, output)) {
-                return Err(Error::invalid("a series and an output name the same file"));
-            }
-            series::check_name(series)?;
-        }
-        if let (Some(schedule), Some(input), Goal::After(_)) = (&self.checkpoints, &self.input, &self.goal)
-            && schedule.resumes
-            && is_same_file(input, &schedule.path)
-        {
-            let cause = "a run that resumes its own pattern would count its generations from a later one each time";
-            return Err(Error::invalid(cause).with(Remedy::Change(Setting::Goal)));
-        }
-        Ok(())
-    }
-
-    /// Refuses now what would fail or disappoint after a long run.
-    fn check(&self, facts: &Facts, film_start: &BigUint, goal: &BigUint) -> Result<()> {
-        if *goal < facts.generation {
-            let [first, goal] = [&facts.generation, goal].map(grouped);
-            return Err(Error::invalid(format!("the board is already at generation {first}, past the goal of {goal}"))
-                .with(Remedy::Change(Setting::Goal)));
-        }
-        if self.until_stable {
-            facts.check_can_settle()?;
-        }
-        if self.series.iter().all(|path| PlotKind::of(path).is_some())
-            && !(self.columns.is_empty() && self.flips.is_empty())
-        {
-            return Err(Error::invalid("more columns and a twin's distance go into a .csv series, and there is none"));
-        }
-        if self.census {
-            Sample::check(facts)?;
-        }
-        // How long a search's film is shows only at its end.
-        if self.has_film() && self.every.is_none() && !self.until_stable {
-            film::check_length(goal - film_start.min(goal))?;
-        }
-        if self.every.is_some() && !self.has_film() && self.series.is_empty() {
-            return Err(Error::invalid("an interval spaces out a film or a series, and there is none")
-                .with(Remedy::Drop(&[Setting::Interval])));
-        }
-        self.outputs.iter().chain(&self.stacks).try_for_each(|target| {
-            target.kind.check(facts)?;
-            self.framing.check(target.kind, facts.grid)
-        })
-    }
-
-    /// The size of an endless board's copies is not known beforehand, so each is checked when it is made.
-    fn check_room_for_copies(&self, simulation: &Simulation) -> Result<()> {
-        let Facts { grid, rule, .. } = simulation.facts();
-        let has_lead_in = simulation.keeps_ages() && (self.until_stable || self.checkpoints.is_some());
-        let copies = u64::from(self.until_stable) * COPIES_FOR_A_SEARCH + u64::from(has_lead_in);
-        if grid.is_endless() {
-            return Ok(());
-        }
-        let whole = BoardCopy::most_bytes(grid.bounds(), rule.planes());
-        let bytes = simulation.resources().team.as_ref().map_or(whole, |team| team.share_of_this_host(whole));
-        let untouched = if simulation.engine() == EngineKind::Gpu { 0 } else { bytes };
-        let what = format_args!("keeping copies of a {} board for this run", grid.size);
-        check_room_beside(what, copies * bytes, untouched).map_err(|error| error.with(Remedy::SmallerBoard))
-    }
-
-    /// The cells come first, then the series, then the pictures: a job that is being stopped may have little time.
-    fn save_outputs(&self, simulation: &mut Simulation, series: Series<'_>, watch: Watch<'_>) {
-        let save = |simulation: &mut Simulation, is_due: fn(FileKind) -> bool| {
-            for target in self.outputs.iter().filter(|target| is_due(target.kind)) {
-                target.save(simulation, self.framing).unwrap_or_else(|error| watch.fail(error));
-            }
-        };
-        save(simulation, FileKind::is_pattern);
-        save(simulation, |kind| kind == FileKind::Npy);
-        series.finish(simulation).unwrap_or_else(|error| watch.fail(error));
-        save(simulation, |kind| kind == FileKind::Png);
-    }
-
-    /// Runs from `first` to the present generation again, for the films.
-    fn film_again(
-        &self,
-        mut films: Films<'_>,
-        simulation: &mut Simulation,
-        copies: &Copies,
-        first: &BigUint,
-        is_complete: bool,
-        watch: Watch<'_>,
-    ) {
-        let end = simulation.generation().clone();
-        if !is_complete || !watch.go_on(&end) {
-            log::warn!("there is no film: this run's is made once the run has ended");
-            return;
-        }
-        let mut film = || {
-            if self.every.is_none() {
-                film::check_length(&end - first.min(&end))?;
-            }
-            if *first < end {
-                copies.restore(simulation, first)?;
-            }
-            films.record_to(simulation, &end)
-        };
-        match film() {
-            Ok(()) => films.finish(),
-            Err(error) => watch.fail(error),
-        }
     }
 }
 
@@ -372,11 +243,4 @@ fn advance(progress: &mut Progress<'_>, films: &mut Films<'_>) -> Result<Ending>
 /// Running out of memory leaves a whole generation, which is worth saving. So does a GPU that fails on the plane.
 fn leaves_a_board(error: &Error, simulation: &Simulation) -> bool {
     error.kind() == ErrorKind::Memory || error.kind() == ErrorKind::Device && simulation.facts().grid.is_endless()
-}
-
-fn take_census(simulation: &mut Simulation, watch: Watch<'_>) -> Option<Census> {
-    let generation = simulation.generation().clone();
-    let stopped_at = OnceCell::new();
-    let go_on = || watch.go_on(&generation) || stopped_at.get_or_init(Instant::now).elapsed() < CENSUS_GRACE;
-    Sample::of(simulation).map_err(|error| watch.fail(error)).ok()?.census(&go_on)
 }

@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 use teem_core::board::OLDEST;
 use teem_core::error::Result;
 use teem_engines::Aging;
-use teem_formats::checkpoint::record::{FilmRecord, Origin, RunRecord};
+use teem_formats::record::{FilmRecord, Origin, RunRecord};
 
 pub(super) struct Progress<'a> {
     pub watch: Watch<'a>,

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use teem_core::board::Grid;
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::{check_writable, is_same_file};
-use teem_formats::checkpoint::record::{PlotRecord, RunRecord, SeriesRecord};
+use teem_formats::record::{PlotRecord, RunRecord, SeriesRecord};
 use teem_pictures::plot::PlotKind;
 
 /// Fails now, before a long run, if a series cannot be written there.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use teem_core::board::Grid;
 use teem_core::error::{Error, Result};
 use teem_core::platform::files::open_locked;
-use teem_formats::checkpoint::record::SeriesRecord;
+use teem_formats::record::SeriesRecord;
 
 const HEADER: &str = "generation,population,density";
 

@@ -2,7 +2,7 @@
 
 use crate::simulation::Facts;
 use teem_core::error::{Error, Result};
-use teem_formats::checkpoint::record::PlotRecord;
+use teem_formats::record::PlotRecord;
 use teem_pictures::plot::{Curve, Panel, Plot, Point};
 
 /// The points of a plot. Later ones are gathered in ever longer stretches, of which only the lowest and

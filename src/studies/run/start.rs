@@ -10,8 +10,8 @@ use teem_core::board::{Content, Grid, Size, Soup};
 use teem_core::error::{Error, Remedy, Result, Setting};
 use teem_core::numbers::grouped;
 use teem_formats::Pattern;
-use teem_formats::checkpoint::record::{FirstBoard, Origin, RunRecord, SearchRecord};
-use teem_formats::checkpoint::{self, Checkpoint};
+use teem_formats::checkpoint;
+use teem_formats::record::{Checkpoint, FirstBoard, Origin, RunRecord, SearchRecord};
 
 pub(super) struct Start {
     pub board: Snapshot,

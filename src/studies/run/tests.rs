@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use std::cell::Cell;
 use std::path::Path;
+use std::time::Duration;
 use teem_core::board::{Edges, Size};
 use teem_formats::{Pattern, checkpoint};
 

@@ -1,6 +1,6 @@
 //! Which soups a search runs.
 
-use crate::studies::sweep::Shard;
+use crate::studies::Shard;
 use rand::distr::{Alphabetic, SampleString};
 use serde::{Deserialize, Serialize};
 use teem_core::board::GridRule;

@@ -7,7 +7,7 @@ use crate::studies::Outcome;
 use crate::studies::copies::Copies;
 use num_bigint::BigUint;
 use teem_core::error::{Error, Result};
-use teem_formats::checkpoint::record::{Bisection, Repeat};
+use teem_formats::record::{Bisection, Repeat};
 
 impl Search {
     pub(super) fn next_of_bisection(&self, bisection: &Bisection, copies: &Copies) -> Next {

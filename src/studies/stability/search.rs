@@ -20,7 +20,7 @@ use num_traits::ToPrimitive;
 use std::collections::BTreeMap;
 use teem_core::error::{ErrorKind, Result};
 use teem_engines::hashlife::HashLife;
-use teem_formats::checkpoint::record::{BabySteps, Bisection, Lead, Mark, Phase, Repeat, SearchRecord};
+use teem_formats::record::{BabySteps, Bisection, Lead, Mark, Phase, Repeat, SearchRecord};
 
 const FIRST_ROUND: u64 = 64;
 

@@ -19,7 +19,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use axes::{Densities, Probabilities, Seeds, Shard, parse_generation};
+pub(crate) use axes::{Densities, Probabilities, Seeds, parse_generation};
 pub(crate) use details::{Details, Wanted};
 pub(crate) use job::{SweepFiles, SweepJob, SweepObserver, Swept};
 pub(crate) use plan::{Ending, Run, SweepSetup};

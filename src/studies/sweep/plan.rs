@@ -1,8 +1,9 @@
 //! The runs of a sweep, in order, and what each comes to.
 
-use super::axes::{Seeds, Shard, check_count, check_generation};
+use super::axes::{Seeds, check_count, check_generation};
 use crate::simulation::{Setup, Snapshot};
 use crate::studies::Outcome;
+use crate::studies::Shard;
 use crate::studies::columns::Field;
 use clap::ValueEnum;
 use std::collections::HashSet;

@@ -7,11 +7,8 @@ use teem_core::error::{Error, Result};
 /// A listing, or a search, looks at no more entries than this.
 const MOST_ENTRIES: usize = 50_000;
 
-/// Those of the files that teem reads or writes.
-const ENDINGS: [&str; 17] = [
-    "rle", "mc", "cells", "lif", "life", "l", "mcl", "teem", "gz", "zip", "npy", "png", "txt", "csv", "gif", "mp4",
-    "rule",
-];
+/// Those of the files that teem reads or writes, beside the text formats' own.
+const OTHER_ENDINGS: [&str; 11] = ["l", "teem", "gz", "zip", "npy", "png", "txt", "csv", "gif", "mp4", "rule"];
 
 #[derive(Clone)]
 pub struct Entry {
@@ -37,7 +34,8 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 pub fn list(folder: &Path) -> Result<Vec<Entry>> {
     let entries = std::fs::read_dir(Path::new(".").join(folder)).map_err(|cause| Error::file("read", folder, cause))?;
     let paths = entries.take(MOST_ENTRIES).flatten().map(|entry| folder.join(entry.file_name()));
-    let is_known = |entry: &Entry| entry.is_folder || ENDINGS.iter().any(|ending| has_extension(&entry.path, ending));
+    let endings = || teem_formats::text::endings().chain(OTHER_ENDINGS);
+    let is_known = |entry: &Entry| entry.is_folder || endings().any(|ending| has_extension(&entry.path, ending));
     let entries = paths.map(|path| Entry { is_folder: path.is_dir(), path });
     let mut entries: Vec<_> = entries.filter(|entry| is_known(entry) && !entry.name().starts_with('.')).collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.name().to_lowercase()));

@@ -99,7 +99,7 @@ actions! {
     }
     repeating: Step, StepBack, AdvanceSelection, AdvanceRest, Undo, Redo, ZoomIn, ZoomOut;
     desktop_only: Paste, OpenClipboard, ShowFiles, NextFile, PreviousFile, ShowSearch, FullScreen, Quit;
-    browser_only: CopyLink, Benchmark;
+    browser_only: Benchmark;
 }
 
 const GESTURES: [(&str, &str); 7] = [

@@ -2,7 +2,6 @@
 
 use super::action::Action;
 use super::board::GridChoice;
-use super::panels::side::Tab;
 use super::session::PasteMode;
 use crate::studies::search::Search;
 use num_bigint::BigUint;
@@ -41,4 +40,14 @@ pub enum Intent {
     PickUp(Box<Pattern>),
     /// Puts the stamp down, with its middle on a cell.
     PutDown([i64; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tab {
+    Controls,
+    Patterns,
+    Files,
+    Census,
+    Search,
+    About,
 }

@@ -39,6 +39,6 @@ pub use state::Life;
 pub use {
     action::Action,
     dialogs::Dialog,
-    panels::side::Tab,
+    intent::Tab,
     session::{Command, Status},
 };

@@ -3,7 +3,7 @@
 use super::session::Start;
 use super::settings::LifeSettings;
 use crate::engine::choice::Resources;
-use crate::simulation::{Setup, Viewpoint};
+use crate::simulation::{Address, Setup, Viewpoint};
 use crate::viewer::common::folder::name_of;
 use num_bigint::BigUint;
 use std::path::PathBuf;
@@ -30,7 +30,8 @@ pub struct Opening {
 
 impl Opening {
     /// The saved settings fill in what the command line leaves open about a soup.
-    pub fn new(mut setup: Setup, path: Option<PathBuf>, settings: &LifeSettings) -> Result<Self> {
+    pub fn new(address: Address, path: Option<PathBuf>, settings: &LifeSettings) -> Result<Self> {
+        let Address { mut setup, generation, viewpoint, is_embedded } = address;
         let density = setup.density.unwrap_or(settings.density);
         let usual_grid = Grid::new(setup.size.unwrap_or(settings.size), setup.edges.unwrap_or(settings.edges));
         let chosen_grid = setup.rule.as_ref().and_then(|rule| rule.grid);
@@ -57,9 +58,9 @@ impl Opening {
             shelf,
             path,
             rescued_board: None,
-            generation: None,
-            viewpoint: None,
-            is_embedded: false,
+            generation,
+            viewpoint,
+            is_embedded,
         })
     }
 }

@@ -71,10 +71,7 @@ impl Life {
                 context.copy_text(text);
                 shell.notices.inform("Copied as RLE");
             }
-            Event::Address(query) => {
-                context.copy_text(platform::publish_link(&(query + &self.canvas.navigator.viewpoint().to_query())));
-                shell.notices.inform("Copied a link to this board. It is in the address bar too.");
-            }
+            Event::Address(query) => self.copy_link(&query, context, &mut shell.notices),
             Event::Read(path, reading) => {
                 self.open_reading(*reading, name_of(&path), &mut shell.notices);
                 self.note_file(path);

@@ -34,6 +34,8 @@ pub struct LifeSettings {
     pub recent_files: Vec<PathBuf>,
     /// Those of pictures and films.
     pub labels: Labels,
+    /// The address of a copy of the web page, with which links then begin. It is set only in the file.
+    pub page: Option<String>,
 }
 
 impl Default for LifeSettings {
@@ -53,6 +55,7 @@ impl Default for LifeSettings {
             film_fps: USUAL_FPS,
             recent_files: Vec::new(),
             labels: Labels::default(),
+            page: None,
         }
     }
 }
@@ -69,7 +72,7 @@ impl LifeSettings {
 
     /// A table is not remembered, since its file may be gone next time.
     pub fn remember_rule(&mut self, rule: &Rule) {
-        if rule.table().is_none_or(|table| table.text.is_none()) {
+        if !rule.needs_a_file() {
             self.rule = rule.clone();
         }
     }

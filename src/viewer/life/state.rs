@@ -4,8 +4,9 @@ use super::board::Board;
 use super::canvas::Canvas;
 use super::dialogs::Dialog;
 use super::editor::Tool;
+use super::intent::Tab;
 use super::opening::Opening;
-use super::panels::side::{SidePanel, Tab};
+use super::panels::side::SidePanel;
 use super::runs::Runs;
 use super::searcher::Searcher;
 use super::session::Command;
@@ -28,7 +29,7 @@ pub struct Life {
     /// Whether it lies in another page, and has only a few controls.
     pub is_embedded: bool,
     pub dialog: Option<Dialog>,
-    /// That of a link, until the first pass.
+    /// That of a link, until its board shows.
     pub(super) first_viewpoint: Option<Viewpoint>,
     /// The file that was last opened or written, after which the next is named.
     pub(super) last_file: Option<PathBuf>,

@@ -8,4 +8,5 @@ mod faults;
 mod life;
 mod looking;
 mod searching;
+mod sharing;
 mod user;

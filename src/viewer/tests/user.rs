@@ -43,7 +43,7 @@ impl User {
     }
 
     pub fn launch(mode: Mode, setup: Setup, folder: tempfile::TempDir) -> Self {
-        let (launch, _) = Launch::prepare(mode, setup, None, Some(folder.path().join("settings.toml"))).unwrap();
+        let (launch, _) = Launch::prepare(mode, setup.into(), None, Some(folder.path().join("settings.toml"))).unwrap();
         let harness = Harness::builder()
             .renderer(DiscardingRenderer)
             .with_size([1200.0, 720.0])

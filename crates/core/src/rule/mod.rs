@@ -5,6 +5,7 @@
 //! [`CompiledRule::of`] turns a transition over a block into boolean circuits, and [`CompiledCount::of`] tidies a
 //! weighted count. A tree of states is run as it is.
 
+mod block;
 mod circuit;
 mod compiled;
 mod count;
@@ -20,13 +21,14 @@ pub mod symbolic;
 mod table;
 mod transition;
 
+pub use block::Block;
 pub use circuit::Effort;
 pub use compiled::{CompiledRule, RowPair};
 pub use count::{CompiledCount, CountRanges, Sums, WeightedCount};
 pub use names::{NAMED_RULES, yields_to_a_file};
 pub use states::{Flaw, Looks, Marks, Offset, RuleFile, RuleTable, StateTree};
 pub use table::{Counts, Neighbourhood, Table};
-pub use transition::{Block, Transition};
+pub use transition::Transition;
 
 use crate::error::{Error, Result};
 use families::{AnyFamily, LifeLike, Marked, Tabled};
@@ -126,6 +128,16 @@ impl Rule {
     /// The table that it is named after, if it is.
     pub fn table(&self) -> Option<&RuleTable> {
         if let AnyFamily::Tabled(Tabled(table)) = &self.0 { Some(table) } else { None }
+    }
+
+    /// Whether its name alone does not give it, since it is a table that is not built in.
+    pub fn needs_a_file(&self) -> bool {
+        self.file_text().is_some()
+    }
+
+    /// The text of that file.
+    pub fn file_text(&self) -> Option<&str> {
+        self.table()?.text.as_deref()
     }
 
     /// The colours and names of its states, unless those are only steps of decay.

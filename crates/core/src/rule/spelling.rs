@@ -114,7 +114,7 @@ mod tests {
     #[test]
     fn the_samples_of_every_family_survive_printing() {
         for rule in Rule::one_of_each_family(&mut rand::SeedableRng::seed_from_u64(1)) {
-            let again = match rule.table().and_then(|table| table.text.as_ref()) {
+            let again = match rule.file_text() {
                 Some(text) => crate::rule::RuleFile::new(text, 1).into_table(&rule.to_string()).unwrap().into(),
                 None => rule.to_string().parse::<Rule>().unwrap(),
             };

@@ -1,4 +1,4 @@
-//! The checks of an engine that can keep [copies](crate::view_ages::Past) in place of ages.
+//! The checks of an engine that can keep [copies](crate::past::Past) in place of ages.
 
 use super::twins::{Start, grid, random_part};
 use crate::cpu::CpuConfig;

@@ -7,6 +7,7 @@ mod frame;
 mod halo;
 mod kernel;
 mod layout;
+mod plain;
 mod round;
 mod seams;
 mod sinks;
@@ -19,12 +20,12 @@ pub(crate) use tiles::{Plane, RowSink};
 
 use super::kernels::{Kernel, RowShape};
 use super::memory::Budget;
-use super::plain::PlainEngine;
+use super::past::{COPIES, Past};
 use super::simd::{Simd, SimdLevel, with_simd};
-use super::view_ages::{COPIES, Past};
 use super::{Aging, Engine, EngineKind, PendingFrame};
 use count::Sampling;
 use exchange::Exchange;
+use plain::PlainEngine;
 
 use layout::{Layout, MOST_WORDS};
 use seams::Seams;

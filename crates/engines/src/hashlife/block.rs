@@ -3,6 +3,7 @@
 //! Each lane takes a run of consecutive rows, so a row's neighbours are the vectors beside it, and
 //! only a run's two ends cross lanes.
 
+use super::Planes;
 use super::states::Squares;
 use crate::kernels::{Kernel, RowShape};
 use crate::simd::{Simd, SimdLevel, lanes, lanes_mut, with_simd};
@@ -64,11 +65,6 @@ fn for_life<S: Simd>(simd: S) -> BlockStepper {
             },
         )
     }))
-}
-
-pub(super) trait Planes: Send {
-    /// The middle of each plane of a block. Those that are left out of `block` are empty.
-    fn step(&mut self, block: &mut dyn Iterator<Item = Rows>, generations: u32, odd: bool) -> &[Leaf];
 }
 
 /// Each plane has a word before its runs and one after, for the rows that lie in other lanes.

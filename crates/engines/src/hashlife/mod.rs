@@ -16,7 +16,7 @@ use super::cpu::CpuConfig;
 use super::world::SLICE;
 use step::{Order, Outcome};
 use team::Team;
-use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Store, Tree};
+use teem_core::board::{Bitmap, EMPTY, Id, LEAF_LEVEL, Leaf, Rows, Store, Tree};
 use teem_core::error::{Error, Remedy, Result};
 use teem_core::numbers::in_units;
 use teem_core::platform::Instant;
@@ -228,4 +228,10 @@ impl HashLife {
         let allowed = in_units(self.most_bytes.min(self.room_in_the_system));
         Error::memory(format!("the pattern has outgrown {allowed} of memory")).with(Remedy::MoreMemory)
     }
+}
+
+/// Steps the blocks of any rule but Life.
+trait Planes: Send {
+    /// The middle of each plane of a block. Those that are left out of `block` are empty.
+    fn step(&mut self, block: &mut dyn Iterator<Item = Rows>, generations: u32, odd: bool) -> &[Leaf];
 }

@@ -4,7 +4,7 @@
 //! rules are made of few small parts. So the method goes on below the leaves, in a store of its own: *squares* of 4, 8
 //! and 16 cells a side are each known by a number, and the middle of four squares is worked out once and remembered.
 
-use super::block::Planes;
+use super::Planes;
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 use teem_core::board::{Leaf, Rows, set_bits};

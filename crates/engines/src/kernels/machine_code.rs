@@ -62,6 +62,9 @@ impl MachineCode {
         if scratch.len() < self.scratch_lines {
             scratch.resize(self.scratch_lines, Line::zeroed());
         }
+        // Another thread may have written the code, and this core must not run what it fetched before that.
+        #[cfg(target_arch = "aarch64")]
+        dynasmrt::cache_control::prepare_for_execution(&self.pages);
         // SAFETY: the pages hold a function of this type, in an instruction set that the processor has. It touches only
         // the distances, the rows whose lengths have just been checked, and the scratch memory.
         unsafe {

@@ -85,7 +85,7 @@ impl Tiles {
 
     /// If not, `cells` are all dead.
     pub fn has_any_in(&self, cells: Rect) -> bool {
-        !self.store.covering(cells).is_empty()
+        self.store.any_covering(cells, |_| true)
     }
 
     /// Each of the rule's bit planes.

@@ -1,4 +1,4 @@
-//! Frames of a bounded board in tiles, and the [copies](crate::view_ages::Past) that give it ages in a window.
+//! Frames of a bounded board in tiles, and the [copies](crate::past::Past) that give it ages in a window.
 
 use super::Tiles;
 use crate::cpu::{Plane, RowSink, Scan};

@@ -15,7 +15,7 @@ use super::tiling::{ROUND, TileSize, Tiling};
 use super::{Awake, Crew, Tiles};
 use crate::cpu::{self, CpuConfig, Needs, Plane, Shades, SharedRows};
 use crate::memory::Budget;
-use crate::view_ages::{COPIES, Past};
+use crate::past::{COPIES, Past};
 use crate::{Aging, Engine, EngineKind, PendingFrame};
 use std::collections::VecDeque;
 use std::sync::Arc;

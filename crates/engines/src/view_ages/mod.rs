@@ -13,6 +13,7 @@ mod lens;
 #[cfg(test)]
 mod tests;
 
+use crate::past::{COPIES, Past};
 use crate::sleep::Awake;
 use crate::{Aging, Engine, EngineKind, PendingFrame};
 use journal::{ERA, Event, Journal};
@@ -21,9 +22,6 @@ use teem_core::board::{Bitmap, Frame, Grid, OLDEST, Rect, Shading, Soup, Survey,
 use teem_core::error::Result;
 use teem_core::platform::Instant;
 use teem_core::rule::Rule;
-
-/// The copies of its board that an engine can set aside.
-pub const COPIES: usize = 2;
 
 /// On a board with no more cells, keeping every age costs about as little as a lens does.
 const MOST_CELLS_WITH_ALL_AGES: u64 = 1 << 24;
@@ -34,23 +32,6 @@ const SHORTEST_SIDE: u64 = 512;
 /// The cells that a lens shows at once: those of any screen, or a part of a larger picture.
 const MOST_CELLS_IN_A_LENS: u64 = 1 << 25;
 const SIDE_OF_A_PART: i64 = 2048;
-
-/// Copies of a board of two states, which its engine keeps in place of ages.
-pub trait Past {
-    /// The memory that they take.
-    fn past_bytes(&self) -> u64;
-
-    /// Makes room for the copies, or frees it. While there is room, frames are shaded as if by age.
-    fn keep_past(&mut self, keep: bool) -> Result<()>;
-
-    /// Sets the present cells aside as one of the [`COPIES`].
-    fn remember(&mut self, copy: usize) -> Result<()>;
-
-    fn recall(&mut self, copy: usize, rect: Rect) -> Result<Bitmap>;
-
-    /// Sets the age that frames give to a live cell that is alive in every copy too. Other cells are newborn.
-    fn set_steady_age(&mut self, age: u8);
-}
 
 /// Starts the engine of a lens.
 pub type StartLens = Box<dyn Fn(Grid, &Rule) -> Result<Box<dyn Engine>> + Send>;

@@ -4,7 +4,6 @@
 //! of a bounded one, or the `squares` of an endless one. The header may have a `record` of the run.
 
 mod blocks;
-pub mod record;
 mod rows;
 mod squares;
 #[cfg(test)]
@@ -14,10 +13,10 @@ pub use blocks::{BlockWriter, Stretch};
 pub use rows::write as write_rows;
 pub use squares::write as write_squares;
 
+use crate::record::{Checkpoint, RunRecord, SavedRun};
 use crate::{Notes, Pattern};
 use blocks::{BlockReader, damaged};
 use num_bigint::BigUint;
-use record::RunRecord;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -28,20 +27,6 @@ use teem_core::rule::RuleFile;
 
 /// A run keeps fewer copies of its board than this.
 const MOST_COPIES: usize = 16;
-
-#[derive(Clone, Debug)]
-pub enum Checkpoint {
-    /// Version 1.
-    BoardAlone,
-    OfARun(Arc<SavedRun>),
-}
-
-#[derive(Debug)]
-pub struct SavedRun {
-    pub record: RunRecord,
-    /// The board at other generations.
-    pub copies: Vec<(BigUint, Content)>,
-}
 
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Header {
@@ -96,7 +81,7 @@ impl Header {
 
 /// The rule's name with the suffix of its grid, and its file if it needs one.
 pub fn spell_rule(rule: &GridRule) -> (String, Option<String>) {
-    (rule.to_string(), rule.rule.table().and_then(|table| table.text.clone()))
+    (rule.to_string(), rule.rule.file_text().map(String::from))
 }
 
 pub fn parse_rule(text: &str, table: Option<String>) -> io::Result<GridRule> {

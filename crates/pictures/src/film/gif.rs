@@ -1,9 +1,8 @@
 //! Animated GIF. A palette's colours are known beforehand, so they are chosen once and never flicker.
 
 use super::Film;
-use crate::labels::INKS;
 use crate::palette::COLOUR_STEPS;
-use crate::shot::Spot;
+use crate::spot::{INKS, Spot};
 use crate::{ColourTable, Colouring, Shot};
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;

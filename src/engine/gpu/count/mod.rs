@@ -5,7 +5,7 @@ mod taps;
 use super::layout::{Layout, TEXEL_BYTES, TEXEL_SHIFT};
 use super::passes::Pass;
 use super::passes::Resource::{Destination, Source};
-use super::stepper::{ForEitherTexture, for_either_texture};
+use super::tiles::{ForEitherTexture, for_either_texture};
 use super::tiles::{Job, Tile, Tiles, workgroups_over};
 use crate::gpu::Dispatch;
 use taps::{Group, Recurrence, groups_of, value_bits};

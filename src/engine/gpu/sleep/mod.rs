@@ -8,10 +8,11 @@
 
 mod grid;
 mod patches;
+mod trial;
 
 use super::kernel::Kernel;
 use super::layout::{Layout, TEXEL_SHIFT};
-use super::{GpuEngine, transfer, trial};
+use super::{GpuEngine, transfer};
 use crate::gpu::Gpu;
 use grid::PatchGrid;
 use patches::Patches;
@@ -20,8 +21,8 @@ use teem_core::error::{ErrorKind, Result};
 use teem_core::platform::Instant;
 use teem_core::rule::{CompiledRule, Rule};
 use teem_engines::memory::Budget;
+use teem_engines::past::Past;
 use teem_engines::sleep::{Awake, Cadence, Probe, ROUND, TileSize};
-use teem_engines::view_ages::Past;
 use teem_engines::world::SLICE;
 use teem_engines::{Aging, Engine, EngineKind, PendingFrame};
 

@@ -14,7 +14,7 @@ use crate::engine::gpu::halo;
 use crate::engine::gpu::kernel::Kernel;
 use crate::engine::gpu::passes::Pass;
 use crate::engine::gpu::passes::Resource::{Destination, Source};
-use crate::engine::gpu::stepper::{ForEitherTexture, for_either_texture};
+use crate::engine::gpu::tiles::{ForEitherTexture, for_either_texture};
 use crate::engine::gpu::tiles::{Job, Tile, Tiles, workgroups_over};
 use crate::gpu::{Dispatch, Gpu, Staging};
 use bytemuck::{Pod, Zeroable};

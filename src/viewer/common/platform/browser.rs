@@ -15,9 +15,12 @@ extern "C" {
     #[wasm_bindgen(js_name = setTitle)]
     fn set_page_title(title: &str);
 
-    /// Puts a query in the address bar, and returns the whole link.
-    #[wasm_bindgen(js_name = publishLink)]
-    pub fn publish_link(query: &str) -> String;
+    #[wasm_bindgen(js_name = ownPage)]
+    pub fn own_page() -> Option<String>;
+
+    /// Puts it in the address bar.
+    #[wasm_bindgen(js_name = showLink)]
+    pub fn show_link(link: &str);
 
     #[wasm_bindgen(js_name = noteUnsavedDrawing)]
     pub fn note_unsaved_drawing(has_one: bool);

@@ -17,10 +17,13 @@ pub fn set_title(context: &egui::Context, title: String) {
     context.send_viewport_cmd(ViewportCommand::Title(title));
 }
 
-/// The link to a page with this query. A window has no address to put before it.
-pub fn publish_link(query: &str) -> String {
-    format!("?{query}")
+/// The address of the page that shows the viewer.
+pub fn own_page() -> Option<String> {
+    None
 }
+
+/// A window has no address bar.
+pub fn show_link(_: &str) {}
 
 /// What draws the window, if users may wonder.
 pub fn graphics() -> Option<String> {

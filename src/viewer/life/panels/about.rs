@@ -1,5 +1,6 @@
 //! What the pattern is, and what its file says of it.
 
+use super::inquiry::Inquiry;
 use crate::viewer::common::buttons::Buttons;
 use crate::viewer::common::style::tighten_rows;
 use crate::viewer::common::widgets::{heading, pad_to_width};
@@ -7,42 +8,24 @@ use crate::viewer::life::action::Action;
 use crate::viewer::life::intent::Intent;
 use crate::viewer::life::session::{Identified, Status};
 use eframe::egui::{self, Label, RichText};
-use std::sync::{Arc, Weak};
 use teem_core::numbers::grouped;
 
 /// Laying out more would slow the window. The file keeps them all.
 const MOST_COMMENTS: usize = 1000;
 
-#[derive(Default)]
-pub struct About {
-    /// Held while a search is under way. Dropping it stops the search.
-    identifying: Option<Arc<()>>,
-    /// It stays until the next.
-    latest: Option<Identified>,
-}
+pub type About = Inquiry<Identified>;
 
 impl About {
-    /// The search is wanted for as long as the result has a strong count.
-    pub fn begin(&mut self) -> Weak<()> {
-        self.latest = None;
-        Arc::downgrade(self.identifying.insert(Arc::default()))
-    }
-
-    pub fn finish(&mut self, identified: Option<Identified>) {
-        self.identifying = None;
-        self.latest = identified;
-    }
-
     pub fn show(&mut self, ui: &mut egui::Ui, status: &Status, has_selection: bool) -> Vec<Intent> {
         let mut buttons = Buttons::new();
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            if self.identifying.is_none() {
+            if !self.is_under_way() {
                 let label = if has_selection { "Identify the selection" } else { "Identify the board" };
                 buttons.widget(ui, Action::Identify, egui::Button::new(label));
             } else if ui.button("Stop identifying").clicked() {
-                self.identifying = None;
+                self.stop();
             }
-            if let Some(identified) = &self.latest {
+            if let Some(identified) = &self.answer {
                 identity(ui, identified);
             }
             ui.separator();

@@ -1,43 +1,22 @@
 //! The table of what the board consists of.
 
+use super::inquiry::Inquiry;
 use crate::studies::census::{Census, Entry};
 use crate::viewer::common::widgets::{heading, pad_to_width};
 use crate::viewer::life::intent::Intent;
 use crate::viewer::life::session::Count;
 use crate::viewer::life::thumbnails::{Subject, Thumbnails};
 use eframe::egui::{self, Align, Label, Layout, Sense};
-use std::sync::{Arc, Weak};
 use teem_core::numbers::grouped;
 
 const THUMBNAIL_SIDE: f32 = 32.0;
 
-#[derive(Default)]
-pub struct CensusTable {
-    /// Held while a count is under way. Dropping it stops the count.
-    counting: Option<Arc<()>>,
-    latest: Option<Count>,
-}
+pub type CensusTable = Inquiry<Count>;
 
 impl CensusTable {
-    /// Empties the table for a new count, which is wanted for as long as the result has a strong count.
-    pub fn begin(&mut self) -> Weak<()> {
-        self.latest = None;
-        Arc::downgrade(self.counting.insert(Arc::default()))
-    }
-
-    /// `None` if the count could not be taken.
-    pub fn finish(&mut self, count: Option<Count>) {
-        self.counting = None;
-        self.latest = count;
-    }
-
-    pub fn stop(&mut self) {
-        self.counting = None;
-    }
-
     pub fn show(&mut self, ui: &mut egui::Ui, thumbnails: &mut Thumbnails) -> Option<Intent> {
         let intent = ui.horizontal(|ui| self.buttons(ui)).inner;
-        if let Some(count) = &self.latest {
+        if let Some(count) = &self.answer {
             table(ui, count, thumbnails);
         }
         intent
@@ -45,14 +24,14 @@ impl CensusTable {
 
     fn buttons(&mut self, ui: &mut egui::Ui) -> Option<Intent> {
         let mut intent = None;
-        if self.counting.is_some() {
+        if self.is_under_way() {
             if ui.button("Stop counting").clicked() {
-                self.counting = None;
+                self.stop();
             }
         } else if ui.button("Count again").on_hover_text("Take a census of the board as it is now").clicked() {
             intent = Some(Intent::TakeCensus);
         }
-        if let Some(count) = &self.latest
+        if let Some(count) = &self.answer
             && ui.button("Copy table").on_hover_text("Copy the counts, to paste into a spreadsheet").clicked()
         {
             ui.ctx().copy_text(tab_separated(&count.census));

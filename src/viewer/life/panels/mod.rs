@@ -8,6 +8,7 @@ pub mod controls;
 pub mod embedded;
 mod files;
 mod filter;
+mod inquiry;
 mod patterns;
 pub mod plot;
 mod rule;

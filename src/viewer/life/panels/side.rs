@@ -11,20 +11,10 @@ use crate::viewer::common::fields::Fields;
 use crate::viewer::common::widgets::{self, SIDE_PANEL_MARGIN};
 use crate::viewer::life::action::Action;
 use crate::viewer::life::browser::Browser;
-use crate::viewer::life::intent::Intent;
+use crate::viewer::life::intent::{Intent, Tab};
 use crate::viewer::life::searcher::Searcher;
 use crate::viewer::life::thumbnails::Thumbnails;
 use eframe::egui::{self, Button};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tab {
-    Controls,
-    Patterns,
-    Files,
-    Census,
-    Search,
-    About,
-}
 
 /// Each with the action that shows it.
 const TABS: [(Tab, Action); 6] = [

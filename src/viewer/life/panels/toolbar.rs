@@ -1,6 +1,5 @@
 //! The menus and buttons along the top. Only what is used all the time has a button.
 
-use super::side::Tab;
 use crate::viewer::common::action::ActionTable;
 use crate::viewer::common::buttons::Buttons;
 use crate::viewer::common::widgets;
@@ -8,6 +7,7 @@ use crate::viewer::life::action::Action::{self, *};
 use crate::viewer::life::board::Board;
 use crate::viewer::life::canvas::Canvas;
 use crate::viewer::life::editor::Tool;
+use crate::viewer::life::intent::Tab;
 use crate::viewer::life::settings::LifeSettings;
 use eframe::egui::{self, Button};
 

@@ -31,7 +31,9 @@ impl Life {
             Ok(snapshot) => {
                 self.canvas.editor.stamp = None;
                 self.board.set_running(false);
-                self.board.begin(Start::new(snapshot, Some(title)));
+                let start = Start::new(snapshot, Some(title));
+                start.warning.iter().for_each(|warning| notices.warn(warning));
+                self.board.begin(start);
             }
             Err(error) => notices.report(&error),
         }

@@ -1,6 +1,7 @@
 //! What each intent, action and choice in a dialog does. `files` and `pasting` have the longer ones.
 
 mod files;
+mod links;
 mod pasting;
 
 use super::action::Action;
@@ -9,7 +10,6 @@ use super::board::GridChoice;
 use super::dialogs::{Choice, Dialog};
 use super::editor::Tool;
 use super::intent::Intent;
-use super::panels::side::Tab;
 use super::session::{Change, Command, Operation, Turn};
 use super::settings::SPEEDS;
 use super::state::Life;
@@ -20,6 +20,7 @@ use crate::viewer::common::navigator::ZOOM_STEP;
 use crate::viewer::common::platform;
 use crate::viewer::common::shell::{Mode, Request, Shell};
 use crate::viewer::common::widgets::next_choice;
+use crate::viewer::life::intent::Tab;
 use eframe::egui::{self, ViewportCommand};
 use teem_core::board::{Rect, Soup};
 use teem_core::platform::IN_A_BROWSER;

@@ -1,5 +1,6 @@
 //! From the clipboard or the list of patterns to a stamp, and from that to the board.
 
+use crate::simulation::Address;
 use crate::viewer::common::banners::Notices;
 use crate::viewer::life::dialogs::Dialog;
 use crate::viewer::life::placing::Offer;
@@ -18,6 +19,10 @@ impl Life {
     pub(in crate::viewer::life) fn hear_from_clipboard(&mut self, text: &str, notices: &mut Notices) {
         notices.drop_old_warning();
         let opens = self.opens_clipboard_since.take().is_some_and(|since| since.elapsed() < PATIENCE);
+        if let Some(address) = Address::of_link(text) {
+            let followed = address.and_then(|address| self.follow_link(address));
+            return followed.unwrap_or_else(|error| notices.report(&error));
+        }
         let choices = Choices { shelf: &self.board.shelf_with_own_table(), ..Choices::default() };
         let read = |choices: Choices<'_>| Pattern::read(text.as_bytes(), "the clipboard".as_ref(), choices);
         match Reading::by(read, choices, self.board.rule()) {

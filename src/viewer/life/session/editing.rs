@@ -7,7 +7,7 @@ use super::state::{Session, Stroke};
 use teem_core::board::{GridRule, Rect, Soup};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::grouped;
-use teem_formats::{Format, Header};
+use teem_formats::text::{Header, RLE_WRITER};
 
 impl Session {
     pub fn begin(&mut self, start: Start) -> Result<()> {
@@ -57,7 +57,7 @@ impl Session {
         if !self.history.trim() {
             self.history.redo.clear();
             let run = self.history.present.origin.run.clone();
-            self.history.begin(Start { snapshot: self.simulation.snapshot()?, run });
+            self.history.begin(Start { snapshot: self.simulation.snapshot()?, run, warning: None });
             self.history.trim();
             self.shared.announce(Event::Notice("The undo history was full, and starts again from here.".into()));
         }
@@ -87,7 +87,7 @@ impl Session {
         let rule = &GridRule { rule: self.simulation.facts().rule.clone(), grid: None };
         let header = Header { rule, bounds, resumption: None, notes: &Default::default() };
         let mut text = Vec::new();
-        Format::Rle.write(&mut text, header, &mut std::iter::once(Ok(cells))).expect("writing to memory cannot fail");
+        (RLE_WRITER.write)(&mut text, header, &mut std::iter::once(Ok(cells))).expect("writing to memory cannot fail");
         self.shared.announce(Event::Copied(String::from_utf8_lossy(&text).into()));
         if cut { self.edit(Change::Fill(rect, Soup::EMPTY)) } else { Ok(()) }
     }

@@ -2,11 +2,12 @@
 
 use super::history::Cause;
 use super::history_file;
+use super::messages::Presentation;
 use super::messages::{Event, Scene};
-use super::recording::{Presentation, Recording};
+use super::recording::Recording;
 use super::state::Session;
 use crate::engine::choice::Resources;
-use crate::simulation::{Address, FileKind, Simulation};
+use crate::simulation::{Address, FileKind, Framing, Simulation};
 use crate::viewer::life::reading::Reading;
 use num_bigint::BigUint;
 use std::path::{Path, PathBuf};
@@ -31,10 +32,10 @@ impl Session {
     }
 
     pub fn save(&mut self, path: PathBuf) -> Result<()> {
-        self.simulation.save(&path)?;
+        let loss = self.simulation.save(&path, Framing::default())?;
         let kind = FileKind::of(&path)?;
         // The warning comes first, since it keeps a window open that would close once the board is saved.
-        if let Some(loss) = kind.loss(self.simulation.facts()) {
+        if let Some(loss) = loss {
             self.shared.announce(Event::Warning(loss));
         }
         if kind.is_pattern() {
@@ -55,6 +56,8 @@ impl Session {
             }
             _ => Address::query_of_cells(&mut self.simulation, generation)?,
         };
+        // A desktop can run a board that is too large for a link.
+        Address::parse(&query)?;
         self.shared.announce(Event::Address(query));
         Ok(())
     }
@@ -65,10 +68,10 @@ impl Session {
         self.shared.halt.store(false, Ordering::Relaxed);
         // The board is saved even if the film cannot be.
         let _ = self.finish_recording();
-        match self.simulation.save(path) {
+        match self.simulation.save(path, Framing::default()) {
             Err(_) if self.simulation.is_on_a_failed_gpu() => {
                 self.replay_on_cpu()?;
-                self.simulation.save(path)
+                self.simulation.save(path, Framing::default())
             }
             saved => saved,
         }?;

@@ -26,13 +26,16 @@ pub struct Run {
 pub struct Start {
     pub snapshot: Snapshot,
     pub run: Arc<Run>,
+    /// What the board has lost on its way into the window.
+    pub warning: Option<String>,
 }
 
 impl Start {
     pub fn new(mut snapshot: Snapshot, title: Option<String>) -> Self {
-        // The window has no controls for a checkpoint's noise, so its board goes on by the rule alone.
-        snapshot.facts.chance = None;
-        Self { run: Arc::new(Run { title, cells: snapshot.content.pattern_bounds() }), snapshot }
+        let warning = snapshot.facts.chance.take().map(|chance| {
+            format!("This checkpoint has {chance}. The window leaves that out, and goes on by the rule alone.")
+        });
+        Self { run: Arc::new(Run { title, cells: snapshot.content.pattern_bounds() }), snapshot, warning }
     }
 }
 
@@ -107,7 +110,7 @@ impl Origin {
 }
 
 impl Moment {
-    pub fn start(Start { snapshot, run }: Start) -> Self {
+    pub fn start(Start { snapshot, run, .. }: Start) -> Self {
         let generation = snapshot.facts.generation.clone();
         Self { origin: Arc::new(Origin { cause: Cause::Start(snapshot), run, before: None }), generation }
     }

@@ -124,7 +124,7 @@ impl Writer<'_> {
 }
 
 fn save_rule(rule: &Rule) -> SavedRule {
-    (rule.to_string(), rule.table().and_then(|table| table.text.clone()))
+    (rule.to_string(), rule.file_text().map(String::from))
 }
 
 fn save_grid(grid: Grid) -> SavedGrid {

@@ -2,8 +2,7 @@
 
 use super::change::Change;
 use super::history::{Run, Start};
-use super::recording::Presentation;
-use super::selection::{Operation, PasteMode};
+use super::operation::{Operation, PasteMode};
 use crate::simulation::{Facts, FileKind, Simulation};
 use crate::studies::Outcome;
 use crate::studies::census::Census;
@@ -18,7 +17,7 @@ use teem_core::rule::Rule;
 use teem_engines::EngineKind;
 use teem_engines::sleep::Awake;
 use teem_formats::Shelf;
-use teem_pictures::{Camera, Colouring};
+use teem_pictures::{Camera, Colouring, ImageSize, Labels};
 
 /// The most generations in a step.
 pub const LONGEST_STRIDE: u64 = 1 << 40;
@@ -204,4 +203,12 @@ impl Status {
     pub fn is_moving(&self) -> bool {
         self.running || self.travelling
     }
+}
+
+/// How a picture or a film is to be made.
+#[derive(Clone, Copy)]
+pub struct Presentation {
+    pub size: ImageSize,
+    pub fps: u8,
+    pub labels: Labels,
 }

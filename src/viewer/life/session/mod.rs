@@ -13,6 +13,7 @@ mod history_file;
 mod link;
 mod messages;
 mod objects;
+mod operation;
 mod overview;
 mod pace;
 mod publish;
@@ -29,7 +30,8 @@ pub use change::Change;
 pub use flat_out::time_flat_out;
 pub use history::{Run, Start};
 pub use link::Link;
-pub use messages::{Command, Count, Event, Identified, LONGEST_STRIDE, NamedObject, Scene, Status, WantedView};
-pub use recording::Presentation;
-pub use selection::{Operation, PasteMode, Turn};
+pub use messages::{
+    Command, Count, Event, Identified, LONGEST_STRIDE, NamedObject, Presentation, Scene, Status, WantedView,
+};
+pub use operation::{Operation, PasteMode, Turn};
 pub use serve::spawn;

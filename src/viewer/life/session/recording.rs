@@ -2,7 +2,7 @@
 //! at the film's own rate while the view moves.
 
 use super::history::{Bookmark, Moment};
-use super::messages::Scene;
+use super::messages::{Presentation, Scene};
 use crate::simulation::{FileKind, Simulation};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,15 +10,7 @@ use teem_core::error::{Error, Result};
 use teem_core::platform::Instant;
 use teem_core::platform::files::{check_writable, write_file};
 use teem_core::platform::memory::check_room;
-use teem_pictures::{Camera, Colouring, Film, ImageSize, Labels, Shot};
-
-/// How a picture or a film is to be made.
-#[derive(Clone, Copy)]
-pub struct Presentation {
-    pub size: ImageSize,
-    pub fps: u8,
-    pub labels: Labels,
-}
+use teem_pictures::{Camera, Colouring, Film, Shot};
 
 pub struct Recording {
     pub path: PathBuf,

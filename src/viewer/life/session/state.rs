@@ -1,19 +1,19 @@
 //! What the simulation's thread owns.
 
 use super::courier::Courier;
-use super::history::{History, Moment, Start};
+use super::history::{Bookmark, History, Moment, Start};
 use super::link::Shared;
 use super::messages::{EngineLabel, LONGEST_STRIDE};
 use super::objects::ObjectNamer;
 use super::overview::Overview;
 use super::pace::Pace;
 use super::recording::Recording;
-use super::selection::Lifted;
 use super::watch::Watch;
 use crate::simulation::Simulation;
 use num_bigint::BigUint;
 use std::sync::Arc;
 use std::time::Duration;
+use teem_core::board::{Cells, Rect};
 use teem_core::platform::Instant;
 
 /// The stepping time before the first keyframe.
@@ -100,4 +100,16 @@ impl Session {
         self.doubling = self.doubling.take().map(|_| Doubling::new());
         self.rest_of_step = BigUint::ZERO;
     }
+}
+
+/// A selection that has just been moved. If it moves on, it takes only its own cells, and leaves those that it covered.
+pub struct Lifted {
+    /// The board that the move made.
+    pub board: Bookmark,
+    pub place: Rect,
+    /// Where the selection was before the moves that undo takes back together.
+    pub first_place: Rect,
+    /// With the rectangle that they fill, as they are listed.
+    pub cells: (Arc<Cells>, Rect),
+    pub covered: Arc<Cells>,
 }

@@ -4,7 +4,7 @@ use super::change::Change;
 use super::history::Start;
 use super::link::Link;
 use super::messages::{Command, Event, WantedView};
-use super::selection::{Operation, Turn};
+use super::operation::{Operation, Turn};
 use super::state::Session;
 use crate::Summary;
 use crate::engine::choice::Resources;

@@ -16,8 +16,9 @@ mod translate;
 pub use measure::Extent;
 pub use nodes::{Future, Nodes};
 pub use shared::{SharedStore, Sharer};
-pub use store::{EMPTY, Id, LEAF_LEVEL, Leaf, Rows, Store};
+pub use store::Store;
 
+use super::square::{EMPTY, Id, LEAF_LEVEL, Leaf, Rows};
 use crate::error::Result;
 use crate::platform::memory::{SMALL_BYTES, check_room};
 use std::collections::HashMap;

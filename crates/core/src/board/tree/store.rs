@@ -2,28 +2,15 @@
 
 use super::index::{Index, hash_of_leaf, hash_of_node};
 use super::nodes::{Future, Nodes};
+use super::{EMPTY, Id, Leaf, Rows};
 use crate::board::hints::{prefer_large_pages, prefetch};
 use crate::board::state_of;
 use std::collections::HashMap;
-
-/// A square of cells. Its level, the logarithm of its side, is known from where it is used.
-pub type Id = u32;
-
-/// The empty square, of any level.
-pub const EMPTY: Id = 0;
-
-pub const LEAF_LEVEL: u32 = 5;
 
 /// Marks the ids of leaves, so that equal children always mean equal cells.
 pub(super) const LEAF: Id = 1 << 31;
 
 pub(super) const NODE_BYTES: u64 = 72;
-
-/// One plane of 32 rows of 32 cells. A stored leaf may lead on to a deeper one, which holds the next plane.
-pub type Leaf = [u32; 32];
-
-/// One plane of a block of 64 by 64 cells.
-pub type Rows = [u64; 64];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Node {

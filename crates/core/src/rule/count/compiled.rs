@@ -5,7 +5,7 @@
 //! are also turned into those of the cells that a board keeps, which differ from the background.
 
 use super::{CountRanges, WeightedCount, merged};
-use crate::board::Rect;
+use crate::rect::Rect;
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! The neighbourhoods that follow the N of a Larger than Life or HROT rule.
 
-use crate::board::Rect;
 use crate::error::quoted;
+use crate::rect::Rect;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
