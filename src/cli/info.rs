@@ -3,12 +3,12 @@
 use super::reading::ReadingOptions;
 use super::report::Report;
 use crate::engine::choice::Resources;
-use crate::simulation::Setup;
+use crate::simulation::{Address, Setup};
 use crate::studies::identity::identify;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use teem_core::board::GridRule;
-use teem_core::error::Result;
+use teem_core::error::{Error, Result};
 use teem_core::numbers::parse_bytes;
 
 #[derive(clap::Args)]
@@ -32,6 +32,9 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
+    if options.pattern.to_str().and_then(Address::of_link).is_some() {
+        return Err(Error::invalid("a link's board has to be run: use `teem run LINK -g 0`"));
+    }
     let rule = options.reading.rule(options.rule.as_deref(), Some(&options.pattern))?;
     let mut pattern = options.reading.pattern(&options.pattern, rule.as_ref(), options.memory)?;
     if let Some(GridRule { rule, grid }) = rule {

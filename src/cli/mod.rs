@@ -107,7 +107,7 @@ pub(crate) fn run(words: Vec<OsString>) -> ExitCode {
     crate::gpu::silence_handled_panics();
     // A mistake in the options is also for rank 0 alone to report.
     let is_a_rank = words.iter().take_while(|word| *word != "--").any(|word| word == "--mpi");
-    let parsed = Arguments::try_parse_from(with_the_command_first(words));
+    let parsed = parse(with_the_command_first(words));
     if !is_a_rank {
         return obey(parsed, None);
     }
@@ -116,6 +116,28 @@ pub(crate) fn run(words: Vec<OsString>) -> ExitCode {
         _ => Default::default(),
     };
     ranks::take_part(resources, |team| obey(parsed, Some(team))).unwrap_or_else(|error| report(&error))
+}
+
+/// With no command, clap would take a stray word for one, and a stray option for a pattern's name.
+fn parse(words: Vec<OsString>) -> Result<Arguments, clap::Error> {
+    use clap::error::{ContextKind, ErrorKind};
+    Arguments::try_parse_from(&words).map_err(|error| {
+        let has_a_command = words.get(1).is_some_and(|word| Arguments::command().find_subcommand(word).is_some());
+        let stray = [ContextKind::InvalidSubcommand, ContextKind::InvalidArg].iter().find_map(|&kind| error.get(kind));
+        let is_stray =
+            error.kind() == ErrorKind::UnknownArgument || error.get(ContextKind::InvalidSubcommand).is_some();
+        let is_misspelt =
+            error.get(ContextKind::SuggestedArg).or(error.get(ContextKind::SuggestedSubcommand)).is_some();
+        match stray.filter(|_| is_stray && !has_a_command && !is_misspelt) {
+            Some(stray) => {
+                let advice = "`teem run` runs and saves a board, and `teem --help` lists the commands";
+                let cause =
+                    format!("with no command, teem opens one pattern in the viewer, and '{stray}' is unexpected");
+                clap::Error::raw(error.kind(), format!("{cause}: {advice}"))
+            }
+            None => error,
+        }
+    })
 }
 
 fn obey(parsed: Result<Arguments, clap::Error>, team: Option<Team>) -> ExitCode {

@@ -87,6 +87,7 @@ impl OutputOptions {
             size: self.image_size,
             palette: self.palette,
             region: self.region,
+            viewpoint: None,
             labels,
             true_states: self.true_states,
         }

@@ -7,7 +7,7 @@ use super::outputs::OutputOptions;
 use super::report::Report;
 use super::{INTERRUPTED, complain, complain_of, interrupt};
 use crate::engine::strips::Team;
-use crate::simulation::{Address, FileKind, Setup};
+use crate::simulation::{Address, FileKind, Framing, Setup};
 use crate::studies::run::{Finished, Goal, Observer, Run, Target};
 use indicatif::{ProgressBar, ProgressStyle};
 use num_bigint::BigUint;
@@ -108,7 +108,7 @@ pub(super) fn run(options: Options, team: Option<Team>) -> Result<ExitCode> {
     }
     let checkpoints = options.checkpoints.schedule()?;
     let input = options.board.pattern_file();
-    let Address { setup, generation: linked, .. } = options.board.into_address()?;
+    let Address { setup, generation: linked, viewpoint, .. } = options.board.into_address()?;
     let generations = options.generations.unwrap_or_default();
     // A link's board is the one at its generation.
     let goal = options.to.or(linked.map(|linked| linked + &generations));
@@ -118,7 +118,7 @@ pub(super) fn run(options: Options, team: Option<Team>) -> Result<ExitCode> {
         census: options.census,
         input,
         outputs,
-        framing: options.outputs.framing(),
+        framing: Framing { viewpoint, ..options.outputs.framing() },
         fps: options.outputs.fps,
         stacks,
         series: options.series,

@@ -1,6 +1,6 @@
 //! A board in the query of a web address. `docs/browser.md` defines the format, which is kept for good.
 
-use super::{FileKind, Framing, Setup, Simulation, Snapshot, choice};
+use super::{FileKind, Framing, Setup, Simulation, Snapshot, Viewpoint, choice};
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use num_bigint::BigUint;
@@ -45,13 +45,6 @@ pub(crate) struct Address {
     pub viewpoint: Option<Viewpoint>,
     /// Whether the page is to show only the board and a few controls.
     pub is_embedded: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Viewpoint {
-    /// The cell in the middle.
-    pub cell: [i64; 2],
-    pub points_a_cell: f64,
 }
 
 impl From<Setup> for Address {
@@ -158,29 +151,11 @@ impl Address {
         let mut room = Cursor::new(vec![0; LONGEST_QUERY / 3 * 2].into_boxed_slice());
         let kind = FileKind::Cells { format: &RLE, is_gzipped: true };
         start.write(&mut room, kind, Framing::default()).map_err(|cause| match cause.kind() {
-            ErrorKind::WriteZero => Error::invalid("this board has too many cells for a link: save it as a file"),
+            ErrorKind::WriteZero => Error::invalid("a link gives a soup by its seed until it is edited, and this board has too many cells to list: start a new soup, or save a file"),
             _ => Error::file("write", "a link", cause),
         })?;
         let pattern = BASE64_URL_SAFE_NO_PAD.encode(&room.get_ref()[..room.position() as usize]);
         Ok(format!("pattern={pattern}{}", with_generation(generation)))
-    }
-}
-
-impl Viewpoint {
-    fn parse(text: &str) -> Option<Self> {
-        const FURTHEST: u64 = 1 << 61;
-        const SCALES: std::ops::RangeInclusive<f64> = 1e-18..=1e3;
-        let [x, y, scale] = Vec::from_iter(text.split(',').map(str::trim))[..] else { return None };
-        let position = |text: &str| text.parse().ok().filter(|position: &i64| position.unsigned_abs() <= FURTHEST);
-        let points_a_cell = scale.parse().ok().filter(|scale| SCALES.contains(scale))?;
-        Some(Self { cell: [position(x)?, position(y)?], points_a_cell })
-    }
-
-    /// What follows a query.
-    pub fn to_query(self) -> String {
-        let [x, y] = self.cell;
-        let rounded: f64 = format!("{:.2e}", self.points_a_cell).parse().expect("it is a number");
-        format!("&view={x},{y},{rounded}")
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a board goes into a picture, a film or an array.
 
-use super::{Facts, FileKind, Simulation};
+use super::{Facts, FileKind, Simulation, Viewpoint};
 use teem_core::board::{Frame, Grid, Rect, Shading};
 use teem_core::error::{Error, Remedy, Result, Setting};
 use teem_pictures::{Camera, Colouring, ImageSize, Labels, Palette, Shot};
@@ -8,12 +8,17 @@ use teem_pictures::{Camera, Colouring, ImageSize, Labels, Palette, Shot};
 /// The most cells in an array from an endless board, where a few gliders can span any area.
 pub(super) const MOST_ARRAY_CELLS: u64 = 1 << 32;
 
+/// A link does not say how large its window was.
+const SCREEN_OF_A_LINK: [f64; 2] = [1280.0, 720.0];
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Framing {
     pub size: Option<ImageSize>,
     pub palette: Palette,
     /// `None` is the whole board, or on an endless one the whole pattern.
     pub region: Option<Rect>,
+    /// A picture with no region shows this, if it is given.
+    pub viewpoint: Option<Viewpoint>,
     pub labels: Labels,
     /// Whether an array holds the true states under B0, and not the cells that a board keeps.
     pub true_states: bool,
@@ -51,11 +56,15 @@ impl Simulation {
         Ok(self.unlabelled_picture(framing)?.labelled(framing.labels, &rule, &generation))
     }
 
-    fn unlabelled_picture(&mut self, Framing { size, palette, region, .. }: Framing) -> Result<Shot<'_>> {
+    fn unlabelled_picture(&mut self, Framing { size, palette, region, viewpoint, .. }: Framing) -> Result<Shot<'_>> {
         let colouring = Colouring::new(palette, self.rule());
         let camera_for = |shown: Rect| Camera::fitting(shown, size.unwrap_or(ImageSize::suiting(shown)).screen());
         if let Some(region) = region {
             return self.shot(camera_for(region), region, colouring);
+        }
+        if let Some(viewpoint) = viewpoint {
+            let screen = size.map_or(SCREEN_OF_A_LINK, ImageSize::screen);
+            return self.shot(Camera::fitting(viewpoint.cells_on(screen), screen), self.facts.grid.bounds(), colouring);
         }
         let with_margin = |cells: Rect| cells.grown(2 + cells.width().max(cells.height()) / 50);
         let grid = self.facts.grid;

@@ -12,13 +12,15 @@ mod marks;
 mod save;
 mod setup;
 mod snapshot;
+mod viewpoint;
 
-pub(crate) use address::{Address, Viewpoint};
+pub(crate) use address::Address;
 pub(crate) use arrays::ArrayJob;
 pub(crate) use file_kind::FileKind;
 pub(crate) use framing::Framing;
 pub(crate) use setup::{Setup, choice};
 pub(crate) use snapshot::{Facts, Snapshot};
+pub(crate) use viewpoint::Viewpoint;
 
 use crate::engine::choice::Resources;
 use jump::Repeats;

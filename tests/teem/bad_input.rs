@@ -88,3 +88,11 @@ fn a_save_that_fails_midway_leaves_the_old_file_and_the_result() {
     assert_eq!(sandbox.read("old.rle"), "precious");
     assert_eq!(std::fs::read_dir(&sandbox.0).unwrap().count(), 2, "the picture, and no temporary file");
 }
+
+#[test]
+fn a_missing_command_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    for (words, stray) in [("glider -g 100 -o a.rle", "'-g'"), ("convert a.rle", "'a.rle'")] {
+        assert_refused(&mut sandbox.command(words), 2, &[stray, "teem run"]);
+    }
+}

@@ -25,3 +25,12 @@ fn generations_count_from_the_links_and_options_override_it() {
     }
     assert_refused(&mut sandbox.command("run teem:?size=wide -g 0"), 2, &["the link", "size"]);
 }
+
+#[test]
+fn a_picture_has_the_links_view() {
+    let sandbox = Sandbox::new();
+    sandbox.text("run teem:?size=200&seed=1&view=10,-20,4 -g 0 -o link.png --image-size 160x80");
+    sandbox.text("run --size 200 --seed 1 --region -10,-30,40,20 -g 0 -o region.png --image-size 160x80");
+    let [linked, expected] = ["link.png", "region.png"].map(|name| super::Picture::open(&sandbox.path(name)));
+    assert!(linked.pixels == expected.pixels && linked.colours() > 1);
+}

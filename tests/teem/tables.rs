@@ -107,3 +107,21 @@ fn pictures_and_films_have_the_colours_of_the_table() {
     }
     assert_eq!(picture.colours(), 4);
 }
+
+#[test]
+fn a_table_can_come_above_its_pattern_or_in_a_file_of_any_name() {
+    const TABLE: &str = "@RULE Fade\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n";
+    const CELLS: &str = "#CXRLE Pos=5,7\nx = 3, y = 1, rule = Fade\nA.B!\n";
+    let sandbox = Sandbox::new();
+    let run = |post: String| {
+        sandbox.write("post.txt", post);
+        sandbox.text("run post.txt -g 1 -o - --format mc")
+    };
+    let expected = run(format!("{CELLS}{TABLE}"));
+    assert_eq!(run(format!("{TABLE}\n{CELLS}")), expected);
+    assert_eq!(run(format!("My rule:\n[code]{TABLE}[/code]\nAnd a pattern:\n[code]\n{CELLS}[/code]")), expected);
+    assert_eq!(run(CELLS.replace(" rule", "\nrule") + TABLE), expected);
+
+    sandbox.write("Fade.txt", TABLE);
+    assert_eq!(sandbox.json("run --rule Fade.txt --size 8 -g 1")["rule"], "Fade:T8,8");
+}

@@ -113,7 +113,9 @@ impl<'a> FileRule<'a> {
     }
 
     fn lacks(&self, state: usize) -> String {
-        format!("a cell is in state {state}, but the rule has {} states", self.states)
+        let may_lack_its_rule = self.choices.rule.is_none() && self.named.rule == Rule::LIFE;
+        let hint = if may_lack_its_rule { ", so it needs another, such as LifeHistory" } else { "" };
+        format!("a cell is in state {state}, but the rule has {} states{hint}", self.states)
     }
 
     /// A number that stands for no state gives one that no rule has.

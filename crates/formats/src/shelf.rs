@@ -93,7 +93,9 @@ impl Shelf {
     /// What the user has typed: a rule, a name or the path of a rule file, and then any grid.
     pub fn rule_as_typed(&self, text: &str) -> Result<GridRule> {
         let is_path = |text: &str| {
-            Path::new(text.trim()).extension().is_some_and(|end| Self::holds_such_files(&end.to_string_lossy()))
+            // A table from a forum is often saved as a .txt file.
+            let path = Path::new(text.trim());
+            path.extension().is_some_and(|end| Self::holds_such_files(&end.to_string_lossy()) || is_file(path))
         };
         // A path can have colons of its own.
         let (name, suffix) = text.rsplit_once(':').filter(|_| !is_path(text)).unwrap_or((text, ""));

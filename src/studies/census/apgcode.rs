@@ -1,7 +1,7 @@
 //! An object's canonical apgcode: of all its phases and orientations, the shortest code, and then the first in order.
 
 use teem_core::rule::{Block, Table};
-use teem_engines::isolation::{Cell, bounds_of};
+use teem_engines::isolation::Cell;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -55,8 +55,16 @@ impl Encoder {
             .skip(skipped)
             .step_by(stride)
             .flat_map(|cells| self.symmetries.iter().map(move |&map| (cells, map)));
-        let codes = views.map(|(cells, map)| self.layers(cells, map));
-        let best = codes.min_by(|a, b| a.len().cmp(&b.len()).then_with(|| a.cmp(b))).unwrap_or_default();
+        // An object of a long period has thousands of views, so they share their memory.
+        let mut columns = Vec::new();
+        let mut code = String::new();
+        let mut best = String::new();
+        for (cells, map) in views {
+            self.spell(cells, map, &mut columns, &mut code);
+            if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
+                std::mem::swap(&mut code, &mut best);
+            }
+        }
         match phases {
             _ if moves => format!("xq{}_{best}", phases.len()),
             [only] => format!("xs{}_{best}", only.len()),
@@ -64,34 +72,52 @@ impl Encoder {
         }
     }
 
-    /// Catagolue writes a live cell as 1 and a dying one as 2, 6, 10... from the last state back, a bit to a layer.
-    fn layers(&self, cells: &[Cell], map: Symmetry) -> String {
-        let turned = |&cell: &Cell| {
-            let (x, y) = apply(map, (cell.x, cell.y));
-            Cell { x, y, ..cell }
-        };
-        let cells: Vec<_> = cells.iter().map(turned).collect();
+    /// Replaces `code`. Catagolue writes a live cell as 1 and a dying one as 2, 6, 10... from the last state back, a
+    /// bit to a layer.
+    fn spell(&self, cells: &[Cell], map: Symmetry, columns: &mut Vec<u8>, code: &mut String) {
         let value = |cell: &Cell| if cell.state == 1 { 1 } else { 4 * (self.states - u16::from(cell.state)) - 2 };
-        let bounds = bounds_of(&cells);
-        let layers = cells.iter().map(value).max().map_or(0, u16::ilog2) + 1;
-        let layer = |bit: u32| {
-            let mut strips = vec![vec![0; bounds.width() as usize]; (bounds.height() as usize).div_ceil(5)];
-            for cell in cells.iter().filter(|cell| value(cell) >> bit & 1 == 1) {
-                let x = (i64::from(cell.x) - bounds.left) as usize;
-                let y = (i64::from(cell.y) - bounds.top) as usize;
-                strips[y / 5][x] |= 1 << (y % 5);
+        let [mut left, mut top] = [i16::MAX; 2];
+        let [mut right, mut bottom] = [i16::MIN; 2];
+        let mut all_values = 0;
+        for cell in cells {
+            let (x, y) = apply(map, (cell.x, cell.y));
+            (left, right) = (left.min(x), right.max(x));
+            (top, bottom) = (top.min(y), bottom.max(y));
+            all_values |= value(cell);
+        }
+        let [width, height] =
+            [right.saturating_sub(left), bottom.saturating_sub(top)].map(|span| span.max(0) as usize + 1);
+        code.clear();
+        for layer in 0..=all_values.max(1).ilog2() {
+            columns.clear();
+            columns.resize(width * height.div_ceil(5), 0);
+            for cell in cells.iter().filter(|cell| value(cell) >> layer & 1 == 1) {
+                let (x, y) = apply(map, (cell.x, cell.y));
+                let [x, y] = [x - left, y - top].map(|distance| distance as usize);
+                columns[y / 5 * width + x] |= 1 << (y % 5);
             }
-            let text = strips.iter().map(|columns| strip(columns)).collect::<Vec<_>>().join("z");
-            Some(text.trim_end_matches('z')).filter(|text| !text.is_empty()).unwrap_or("0").to_owned()
-        };
-        (0..layers).map(layer).collect::<Vec<_>>().join("_")
+            if layer > 0 {
+                code.push('_');
+            }
+            spell_layer(columns, width, code);
+        }
+    }
+}
+
+/// Strips of five rows, from the top to the last that has cells.
+fn spell_layer(columns: &[u8], width: usize, code: &mut String) {
+    let Some(last) = columns.iter().rposition(|&column| column != 0) else { return code.push('0') };
+    for (index, strip) in columns[..=last].chunks(width).enumerate() {
+        if index > 0 {
+            code.push('z');
+        }
+        spell_strip(strip, code);
     }
 }
 
 /// Columns of five cells, a digit each, with runs of empty ones shortened.
-fn strip(columns: &[u8]) -> String {
+fn spell_strip(columns: &[u8], code: &mut String) {
     const LONGEST_GAP: usize = 39;
-    let mut text = String::new();
     let mut gap = 0;
     for &column in columns {
         if column == 0 {
@@ -101,12 +127,11 @@ fn strip(columns: &[u8]) -> String {
         while gap > 0 {
             let length = gap.min(LONGEST_GAP);
             match length {
-                1..=3 => text.push(['0', 'w', 'x'][length - 1]),
-                _ => text.extend(['y', DIGITS[length - 4].into()]),
+                1..=3 => code.push(['0', 'w', 'x'][length - 1]),
+                _ => code.extend(['y', DIGITS[length - 4].into()]),
             }
             gap -= length;
         }
-        text.push(DIGITS[usize::from(column)].into());
+        code.push(DIGITS[usize::from(column)].into());
     }
-    text
 }

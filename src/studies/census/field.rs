@@ -3,7 +3,9 @@
 use crate::simulation::Facts;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
-use teem_core::board::{Bitmap, Edges, Grid, LEAF_LEVEL, Nodes, Rect, Rows, Shape, bit_range, state_of};
+use teem_core::board::{
+    Bitmap, Edges, Grid, LEAF_LEVEL, Nodes, Rect, Rows, Shape, Tree, bit_range, prefer_large_pages, state_of,
+};
 use teem_core::error::{Error, Result};
 use teem_core::numbers::in_units;
 use teem_engines::board::Board;
@@ -37,6 +39,8 @@ pub(super) struct Field {
     starts: FxHashMap<Position, usize>,
     /// Each block's planes, and then which of its cells have been seen.
     rows: Vec<Rows>,
+    /// An endless board, until it is [unpacked](Self::unpack).
+    packed: Option<Tree>,
     /// Most looks are at the same block as the last.
     last: std::cell::Cell<Option<(Position, Option<usize>)>>,
 }
@@ -74,7 +78,15 @@ fn check_memory(blocks: u64, planes: usize) -> Result<()> {
 
 impl Field {
     fn new(&Board { grid, planes, .. }: &Board<'_>) -> Self {
-        Self { grid, bounds: grid.bounds(), planes, starts: FxHashMap::default(), rows: Vec::new(), last: None.into() }
+        Self {
+            grid,
+            bounds: grid.bounds(),
+            planes,
+            starts: FxHashMap::default(),
+            rows: Vec::new(),
+            packed: None,
+            last: None.into(),
+        }
     }
 
     pub fn check(Facts { grid, rule, .. }: &Facts) -> Result<()> {
@@ -98,11 +110,26 @@ impl Field {
                 "the pattern is over 2^60 cells across, too wide for a census: take it at an earlier generation",
             ));
         }
-        for (id, x, y) in tree.nodes(Rect::PLANE, LEAF_LEVEL + 1) {
-            let start = field.start_or_add((x, y));
-            field.rows[start..].iter_mut().zip(tree.store.block(id)).for_each(|(rows, plane)| *rows = plane);
-        }
+        field.packed = Some(tree);
         Ok(field)
+    }
+
+    /// A small tree can stand for gigabytes of blocks, so this can be stopped, and then gives `None`.
+    pub fn unpack(&mut self, go_on: &dyn Fn() -> bool) -> Option<()> {
+        const BLOCKS_BETWEEN_QUESTIONS: usize = 1 << 12;
+        let Some(tree) = self.packed.take() else { return Some(()) };
+        let blocks = Vec::from_iter(tree.nodes(Rect::PLANE, LEAF_LEVEL + 1));
+        self.starts.reserve(blocks.len());
+        self.rows.reserve_exact(blocks.len() * (self.planes + 1));
+        prefer_large_pages(&mut self.rows);
+        for some in blocks.chunks(BLOCKS_BETWEEN_QUESTIONS) {
+            go_on().then_some(())?;
+            for &(id, x, y) in some {
+                let start = self.start_or_add((x, y));
+                self.rows[start..].iter_mut().zip(tree.store.block(id)).for_each(|(rows, plane)| *rows = plane);
+            }
+        }
+        Some(())
     }
 
     /// Only the blocks that `rect` touches.
@@ -214,6 +241,12 @@ impl Field {
         }
     }
 
+    pub fn population_in(&self, rect: Rect) -> usize {
+        let mut population = 0;
+        self.for_each_occupied(rect, true, |_| population += 1);
+        population
+    }
+
     pub fn occupied_in(&self, rect: Rect) -> Vec<Position> {
         let mut positions = Vec::with_capacity(rect.area() as usize / 8);
         self.for_each_occupied(rect, true, |position| positions.push(position));
@@ -223,9 +256,11 @@ impl Field {
     /// The cells that are linked to `seed` by shared neighbours. If they are too many, or meet themselves round the
     /// board, the error lists some of them.
     pub fn group_at(&self, seed: Position) -> Result<Group, Vec<Position>> {
-        let mut positions = vec![seed];
-        let mut met = FxHashSet::with_capacity_and_hasher(48, Default::default());
-        met.insert(seed);
+        /// Most groups have no more cells than this, and a list of so few is quicker to search than a set.
+        const FEW: usize = 16;
+        let mut positions = Vec::with_capacity(FEW);
+        positions.push(seed);
+        let mut beyond_the_few = FxHashSet::default();
         let mut bounds = Rect::new(seed.0, seed.1, 1, 1);
         let mut searched = 0;
         while let Some(&(x, y)) = positions.get(searched) {
@@ -234,7 +269,10 @@ impl Field {
                 return Err(positions);
             }
             self.for_each_occupied(Rect::new(x - 2, y - 2, 5, 5), true, |near| {
-                positions.extend(met.insert(near).then_some(near))
+                let is_among_the_few = positions.iter().take(FEW).any(|&met| met == near);
+                if !is_among_the_few && (positions.len() < FEW || beyond_the_few.insert(near)) {
+                    positions.push(near);
+                }
             });
             searched += 1;
         }

@@ -3,6 +3,7 @@
 //! Cells that share a neighbour form a group. Each distinct group is run alone until it comes back, and is
 //! then split into the smallest parts that behave the same apart, as Catagolue does. A group that does not
 //! come back may be a piece of something larger, so it is tried again with more and more of what is near it.
+//! An oscillator is also tried with any group that it meets in another phase.
 
 mod apgcode;
 mod field;
@@ -74,7 +75,8 @@ impl Sample {
 
     /// `None` if `go_on` stopped it.
     pub fn census(self, go_on: &dyn Fn() -> bool) -> Option<Census> {
-        let Self { field, facts } = self;
+        let Self { mut field, facts } = self;
+        field.unpack(go_on)?;
         let mut counts = HashMap::<Rc<str>, i64>::new();
         let mut unclassified_cells = field.population() as i64;
         let mut tally = |object: &Object, _: (i64, i64), change: i64| {

@@ -31,6 +31,7 @@ impl<'a> Scan<'a> {
     /// Goes through the groups that touch `within`, or all of them, and returns how many are unclassified.
     pub fn take(&mut self, within: Option<Rect>, go_on: &dyn Fn() -> bool) -> Option<u64> {
         let mut restless = Vec::new();
+        let mut reaching = Vec::new();
         let mut oversized = 0;
         for rect in within.map_or_else(|| self.field.blocks(), |rect| vec![rect]) {
             go_on().then_some(())?;
@@ -43,7 +44,10 @@ impl<'a> Scan<'a> {
                     Some(group) => {
                         group.positions().for_each(|position| self.field.mark_seen(position));
                         match objects_in(&mut self.identifier, self.field.grid, &group) {
-                            Some(objects) => report(self.tally, &objects, &group, 1),
+                            Some(objects) => {
+                                report(self.tally, &objects, &group, 1);
+                                reaching.extend(self.may_meet_another(&group, &objects).then_some(seed));
+                            }
                             None => restless.push(seed),
                         }
                     }
@@ -57,6 +61,10 @@ impl<'a> Scan<'a> {
         for &seed in &restless {
             go_on().then_some(())?;
             self.try_with_neighbours(seed);
+        }
+        for seed in reaching {
+            go_on().then_some(())?;
+            self.try_with_those_it_meets(seed);
         }
         Some(oversized + restless.iter().filter(|&&seed| self.field.state(seed) != 0).count() as u64)
     }
@@ -75,21 +83,71 @@ impl<'a> Scan<'a> {
                 continue;
             }
             let members = labels.iter().map(|&label| &self.neighbours.known[label as usize]);
-            let Some(whole) = self.field.joined(members.clone().map(|member| &member.group), bounds) else { return };
+            let Some(whole) = self.field.joined(members.map(|member| &member.group), bounds) else { return };
             let Some(objects) = objects_in(&mut self.identifier, self.field.grid, &whole) else {
                 self.neighbours.failures.insert(labels);
                 continue;
             };
-            for Neighbour { group, objects } in members {
-                let was_counted = group.positions().all(|position| self.field.is_seen(position));
-                if let Some(pieces) = objects.as_ref().filter(|_| was_counted) {
-                    report(self.tally, pieces, group, -1);
+            return self.count_as_one(&labels, &whole, &objects);
+        }
+    }
+
+    /// Counts the `objects` of some groups together in place of their own, and takes the groups off the field.
+    fn count_as_one(&mut self, labels: &[Label], whole: &Group, objects: &[Object]) {
+        for &label in labels {
+            let Neighbour { group, objects } = &self.neighbours.known[label as usize];
+            let was_counted = group.positions().all(|position| self.field.is_seen(position));
+            if let Some(pieces) = objects.as_ref().filter(|_| was_counted) {
+                report(self.tally, pieces, group, -1);
+            }
+        }
+        // Only whole groups go, so what is known of the others still holds.
+        whole.positions().for_each(|position| self.field.erase(position));
+        report(self.tally, objects, whole, 1);
+    }
+
+    /// A quick test, which nearly all groups fail.
+    fn may_meet_another(&self, group: &Group, objects: &[Object]) -> bool {
+        let outline = outline_of(group, objects).filter(|&outline| outline != group.bounds);
+        outline.is_some_and(|outline| self.field.population_in(reach_of(group, outline)) > group.cells.len())
+    }
+
+    /// Two oscillators can each last alone, and still change each other's sparks. They are then one object.
+    fn try_with_those_it_meets(&mut self, seed: Position) {
+        if self.field.state(seed) == 0 {
+            return;
+        }
+        self.neighbours.forget_if_full();
+        let Some((labels, bounds)) = self.those_that_meet(seed).filter(|(labels, _)| labels.len() > 1) else { return };
+        let members = labels.iter().map(|&label| &self.neighbours.known[label as usize]);
+        let apart: usize = members.clone().flat_map(|member| &member.objects).map(|objects| objects.len()).sum();
+        let Some(whole) = self.field.joined(members.map(|member| &member.group), bounds) else { return };
+        let together = objects_in(&mut self.identifier, self.field.grid, &whole);
+        if let Some(objects) = together.filter(|objects| objects.len() < apart) {
+            self.count_as_one(&labels, &whole, &objects);
+        }
+    }
+
+    /// The group at `seed`, those whose outlines share a neighbour with its own, and so on, with their bounds.
+    fn those_that_meet(&mut self, seed: Position) -> Option<(Vec<Label>, Rect)> {
+        let mut members = vec![self.label_at(seed)?];
+        let mut bounds = self.neighbours.known[members[0] as usize].group.bounds;
+        let mut searched = 0;
+        while let Some(&member) = members.get(searched) {
+            let Neighbour { group, objects } = &self.neighbours.known[member as usize];
+            let outline = outline_of(group, objects.as_ref()?)?;
+            for position in self.field.occupied_in(reach_of(group, outline)) {
+                let Some(label) = self.label_at(position).filter(|label| !members.contains(label)) else { continue };
+                let Neighbour { group, objects } = &self.neighbours.known[label as usize];
+                let other = objects.as_ref().and_then(|objects| outline_of(group, objects));
+                if other.is_some_and(|other| other.intersection(outline.grown(2)).is_some()) {
+                    bounds = Some(bounds.union(group.bounds)).filter(|&bounds| could_be_an_object(bounds))?;
+                    members.push(label);
                 }
             }
-            // Only whole groups go, so what is known of the others still holds.
-            whole.positions().for_each(|position| self.field.erase(position));
-            return report(self.tally, &objects, &whole, 1);
+            searched += 1;
         }
+        Some((members, bounds))
     }
 
     /// The group at `seed`, those within `reach` of it, and so on from each that is no object by itself: their labels
@@ -133,6 +191,22 @@ impl<'a> Scan<'a> {
         self.neighbours
             .label_at(position, &self.field, |group| objects_in(&mut self.identifier, self.field.grid, group))
     }
+}
+
+/// Round all the phases of a group's objects, unless one of them moves.
+fn outline_of(group: &Group, objects: &[Object]) -> Option<Rect> {
+    let (left, top) = group.corner();
+    let mut outlines = objects.iter().map(|object| (!object.moves).then(|| object.outline.moved(left, top)));
+    outlines.try_fold(group.bounds, |all, outline| Some(all.union(outline?)))
+}
+
+/// Where the cells lie of any group that can meet this one, and swells no more than it does.
+fn reach_of(Group { bounds, .. }: &Group, outline: Rect) -> Rect {
+    let swelling = (bounds.left - outline.left)
+        .max(bounds.top - outline.top)
+        .max(outline.right - bounds.right)
+        .max(outline.bottom - bounds.bottom);
+    outline.grown(2 + swelling)
 }
 
 fn report(tally: Tally<'_>, objects: &[Object], group: &Group, change: i64) {

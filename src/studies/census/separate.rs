@@ -126,12 +126,18 @@ fn islands(history: &[Vec<Cell>], neighbours: &[(i16, i16)], is_cycle: bool) -> 
         }
         number
     }
-    let mut join = |a: usize, b: usize| {
-        let [a, b] = [a, b].map(|number| root(&mut parents, number));
+    fn join(parents: &mut [usize], a: usize, b: usize) {
+        let [a, b] = [a, b].map(|number| root(parents, number));
         parents[a.max(b)] = a.min(b);
-    };
-    let touch = |a: Cell, b: Cell| (a.x, a.y) == (b.x, b.y) || neighbours.contains(&(b.x - a.x, b.y - a.y));
+    }
+    let mut touches = [[false; 3]; 3];
+    neighbours.iter().chain(&[(0, 0)]).for_each(|&(dx, dy)| touches[(dy + 1) as usize][(dx + 1) as usize] = true);
+    let touch = |a: Cell, b: Cell| touches[(b.y - a.y + 1) as usize][(b.x - a.x + 1) as usize];
     for (time, cells) in history.iter().enumerate() {
+        // Every later cell descends from the first ones, so once those are one island, all are.
+        if time.is_power_of_two() && (0..history[0].len()).all(|number| root(&mut parents, number) == 0) {
+            return history.iter().map(|cells| vec![0; cells.len()]).collect();
+        }
         for (other_time, others) in history.iter().enumerate().skip(time).take(2) {
             for dy in -1..=1 {
                 // Both lists are in reading order, so one pass along each finds the cells that are `dy` rows apart.
@@ -142,14 +148,14 @@ fn islands(history: &[Vec<Cell>], neighbours: &[(i16, i16)], is_cycle: bool) -> 
                     let near =
                         others[skipped..].iter().take_while(|other| (other.y, other.x) <= (cell.y + dy, cell.x + 1));
                     for (other, _) in (skipped..).zip(near).filter(|(_, other)| touch(cell, **other)) {
-                        join(firsts[time] + index, firsts[other_time] + other);
+                        join(&mut parents, firsts[time] + index, firsts[other_time] + other);
                     }
                 }
             }
         }
     }
     if is_cycle {
-        (0..history[0].len()).for_each(|number| join(number, count - history[0].len() + number));
+        (0..history[0].len()).for_each(|number| join(&mut parents, number, count - history[0].len() + number));
     }
     let mut roots = (0..count).map(|number| root(&mut parents, number));
     history.iter().map(|cells| roots.by_ref().take(cells.len()).collect()).collect()

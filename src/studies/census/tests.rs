@@ -156,3 +156,16 @@ fn the_object_at_a_cell_is_named() {
     assert_eq!(name_at(-10, -9).as_deref(), Some("beehive (xs6_696)"));
     assert_eq!([name_at(0, 0), name_at(-10, 13)], [None, None]);
 }
+
+#[test]
+fn oscillators_that_change_each_others_sparks_are_one_object_in_every_phase() {
+    assert_always(&mut start("B2o/S2m34H", "obo$2o$2o$5bo$2bo3b2o"), 8, "1 xp8_oa73");
+}
+
+#[test]
+fn a_census_of_the_plane_can_be_stopped_before_it_takes_its_memory() {
+    let mut gun = Setup::new().pattern(teem_formats::Pattern::builtin("gosper-glider-gun").unwrap()).start().unwrap();
+    gun.advance(1 << 20).unwrap();
+    let mut field = Field::whole(gun.unmarked_board()).unwrap();
+    assert!(field.unpack(&|| false).is_none() && field.population() == 0);
+}

@@ -6,7 +6,9 @@ use eframe::egui::{Event, Key, Modifiers, OutputCommand};
 use teem_core::board::Size;
 
 fn copied_link(user: &mut User) -> String {
-    user.harness.key_press_modifiers(Modifiers::SHIFT, Key::L);
+    // One event is one pass, so the output of none is missed.
+    let modifiers = Modifiers::SHIFT;
+    user.harness.event(Event::Key { key: Key::L, physical_key: None, pressed: true, repeat: false, modifiers });
     let started = std::time::Instant::now();
     loop {
         assert!(started.elapsed().as_secs() < 60, "nothing was copied");

@@ -68,6 +68,14 @@ impl Activity {
         Self { tiles, awake: (changed_blocks as f64 * TILES_IN_A_BLOCK * STILL_AWAKE) as u64, ..self }
     }
 
+    /// The seconds that it takes to go from the tree to tiles and back, if HashLife may well need less for the job.
+    /// That is so where a small tree stands for a vast, regular pattern.
+    pub fn time_worth_saving(self) -> f64 {
+        const SECONDS_A_TILE: f64 = 2e-6;
+        let seconds = self.tiles as f64 * SECONDS_A_TILE;
+        if self.least_time_for_hashlife() < seconds { seconds } else { 0.0 }
+    }
+
     /// The seconds below which HashLife cannot get anywhere, since it must work on every distinct node many times.
     pub fn least_time_for_hashlife(self) -> f64 {
         const SECONDS_A_BYTE: f64 = 4e-8;

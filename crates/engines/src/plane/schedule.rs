@@ -81,6 +81,13 @@ impl Schedule {
         self.is_hashing &= self.credit > 0.0;
     }
 
+    /// Stepping would first take so long to set up. HashLife may spend that too, in its first trial.
+    pub fn allow_for_setting_up(&mut self, seconds: f64) {
+        if self.stepping_cost.is_none() {
+            self.credit += seconds.min(SAVINGS);
+        }
+    }
+
     pub fn note_hashing(&mut self, seconds: f64, generations: f64) {
         self.time_hashing += seconds;
         // The cost may be infinite, and that times no generations is not a number.
@@ -148,6 +155,14 @@ mod tests {
         let cost = STEPPING_COST / 100.0;
         let time = time_of(&mut Schedule::default(), 1e8, cost);
         assert!(time < 1.001 * 1e8 * cost, "{time}");
+    }
+
+    #[test]
+    fn a_short_job_is_not_set_up_for_stepping_if_hashlife_needs_less_than_that() {
+        let schedule = &mut Schedule::default();
+        schedule.allow_for_setting_up(0.5);
+        time_of(schedule, 100.0, 10.0 * STEPPING_COST);
+        assert!(schedule.is_hashing());
     }
 
     #[test]

@@ -265,6 +265,7 @@ impl Plane {
             self.guessed_cost = outlook.tiled.min(outlook.packed);
             // HashLife finds nothing to reuse in a young soup, however long the job.
             let is_chaos = self.activity.is_some_and(|activity| activity.is_a_young_soup);
+            self.schedule.allow_for_setting_up(self.activity.map_or(0.0, Activity::time_worth_saving));
             self.schedule.forecast(self.guessed_cost, if is_chaos { 0.0 } else { most.to_f64().unwrap_or(f64::MAX) });
             if !self.schedule.is_hashing() && self.guessed_cost.is_finite() {
                 let done = self.advance_cell_by_cell(job, outlook);

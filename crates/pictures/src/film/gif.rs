@@ -8,14 +8,20 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::Path;
 use teem_core::board::Shading;
 use teem_core::platform::files::{File, scratch_beside};
+use teem_core::platform::threads::{Pool, share};
 
 const MOST_COLOURS: usize = 256;
+
+/// Compression takes most of the time, so frames wait until each core has one, or they have this many pixels.
+const MOST_WAITING_PIXELS: usize = 1 << 24;
 
 pub(super) struct Gif {
     encoder: gif::Encoder<BufWriter<File>>,
     fps: u64,
     frames: u64,
     swatches: Option<Swatches>,
+    waiting: Vec<gif::Frame<'static>>,
+    pool: Pool,
 }
 
 /// The colours of a frame, of which the first are the inks of labels. The faintest of those is the surround.
@@ -81,7 +87,13 @@ impl Gif {
         let mut encoder =
             gif::Encoder::new(BufWriter::new(scratch_beside(beside)?), width, height, &[]).map_err(cause_of)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(cause_of)?;
-        Ok(Self { encoder, fps: fps.into(), frames: 0, swatches: None })
+        let pool = Pool::for_tasks(MOST_WAITING_PIXELS / (usize::from(width) * usize::from(height)));
+        Ok(Self { encoder, fps: fps.into(), frames: 0, swatches: None, waiting: Vec::new(), pool })
+    }
+
+    fn write_the_waiting(&mut self) -> io::Result<()> {
+        self.pool.install(|| share(&mut self.waiting, gif::Frame::make_lzw_pre_encoded));
+        self.waiting.drain(..).try_for_each(|frame| self.encoder.write_lzw_pre_encoded_frame(&frame)).map_err(cause_of)
     }
 }
 
@@ -102,10 +114,12 @@ impl Film for Gif {
         let delay = (100 * (self.frames + 1) / self.fps - 100 * self.frames / self.fps) as u16;
         self.frames += 1;
         let picture = gif::Frame::from_palette_pixels(width, height, pixels, swatches.colours.as_flattened(), None);
-        self.encoder.write_frame(&gif::Frame { delay, ..picture }).map_err(cause_of)
+        self.waiting.push(gif::Frame { delay, ..picture });
+        if self.waiting.len() < self.pool.threads() { Ok(()) } else { self.write_the_waiting() }
     }
 
-    fn finish(self: Box<Self>, out: &mut dyn Write) -> io::Result<()> {
+    fn finish(mut self: Box<Self>, out: &mut dyn Write) -> io::Result<()> {
+        self.write_the_waiting()?;
         let mut scratch = self.encoder.into_inner().map_err(cause_of)?.into_inner()?;
         scratch.rewind()?;
         io::copy(&mut scratch, out).map(drop)

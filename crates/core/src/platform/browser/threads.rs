@@ -189,6 +189,10 @@ impl Pool {
         Self
     }
 
+    pub fn threads(&self) -> usize {
+        1
+    }
+
     pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         work()
     }

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use rayon::prelude::*;
+use std::sync::Mutex;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
@@ -50,12 +51,26 @@ impl Pool {
         Self::new(cores.min(tasks)).unwrap_or(Self(None))
     }
 
-    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.0 {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
+    pub fn threads(&self) -> usize {
+        self.0.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
     }
+
+    pub fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let Some(pool) = &self.0 else { return work() };
+        let mut work = Some(work);
+        let mut result = None;
+        run_in(pool, &mut || result = work.take().map(|work| work()));
+        result.expect("the pool has run it")
+    }
+}
+
+// These two are not generic, since rayon takes long to compile for each kind of work.
+fn run_in(pool: &rayon::ThreadPool, work: &mut (dyn FnMut() + Send)) {
+    pool.install(work);
+}
+
+fn run_each(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..count).into_par_iter().with_max_len(1).for_each(work);
 }
 
 /// [`share`], on all cores.
@@ -63,7 +78,12 @@ pub fn share_among_all<T: Send, R: Send>(
     tasks: impl IntoIterator<Item = T>,
     work: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
-    Vec::from_iter(tasks).into_par_iter().with_max_len(1).map(work).collect()
+    let slots: Vec<_> = tasks.into_iter().map(|task| Mutex::new((Some(task), None))).collect();
+    run_each(slots.len(), &|index| {
+        let (task, result) = &mut *slots[index].lock().expect("no other task has this slot");
+        *result = task.take().map(&work);
+    });
+    slots.into_iter().filter_map(|slot| slot.into_inner().ok()?.1).collect()
 }
 
 /// Works on some tasks: with the threads of the pool that it is called in, or else in turn.

@@ -4,7 +4,7 @@ use super::body::{Body, Dialect};
 use super::header::{Header, begins_a_header, find_header};
 use crate::fence::Unfenced;
 use crate::file_rule::{FileRule, name_in};
-use crate::lines::Lines;
+use crate::lines::{Line, Lines};
 use crate::prefix::{after, value_of};
 use crate::shelf::{Found, Shelf};
 use crate::source::Allowance;
@@ -37,9 +37,13 @@ pub(crate) fn read(lines: &mut Lines<'_>, choices: Choices<'_>, head: &str, hidd
     };
     // Until a header comes, a line that is not cells may be a title. It is an error only if none comes.
     let mut doubt = None;
+    let mut table_above = String::new();
     while let Some(line) = lines.next()? {
         let length = line.text.len() + 1;
         let outcome = reader.take_line(&line.text, line.continues, doubt.is_some());
+        if !reader.has_header {
+            add_to_table(&mut table_above, &line);
+        }
         match outcome {
             Ok(()) => {}
             Err(cause) if reader.has_header => return Err(lines.error_here(cause)),
@@ -65,11 +69,24 @@ pub(crate) fn read(lines: &mut Lines<'_>, choices: Choices<'_>, head: &str, hidd
     let cells =
         rule_fault.or(other_fault).map_or_else(|| body.finish(), Err).map_err(|cause| lines.error_here(cause))?;
     if let Some((line, text)) = header_rule {
-        let table = table_after_the_cells(lines)?;
+        let mut table = table_after_the_cells(lines)?;
+        if table.is_none() && !table_above.is_empty() {
+            table = Some(Found::read(table_above.as_bytes(), "its table".as_ref(), "rule")?);
+        }
         let checked = rule.set_with(&text, table).and_then(|()| Ok(rule.check(&cells)?));
         checked.map_err(|cause| lines.error_at(line, cause))?;
     }
     Ok(Pattern { cells: cells.into(), rule: rule.named, ..pattern })
+}
+
+/// A post often gives the rule before the pattern. Its lines are kept from `@RULE` on.
+fn add_to_table(table: &mut String, line: &Line<'_>) {
+    let unfenced = Unfenced::of(&line.text, line.continues).text.trim();
+    if !table.is_empty() {
+        table.extend([if line.continues { "" } else { "\n" }, &line.text]);
+    } else if unfenced.starts_with("@RULE") {
+        table.push_str(unfenced);
+    }
 }
 
 fn table_after_the_cells(lines: &mut Lines<'_>) -> Result<Option<Found>> {
@@ -125,6 +142,13 @@ impl Reader<'_> {
             } else if !self.has_header && begins_a_header(text) {
                 self.has_header = true;
                 text = self.take_header(text)?;
+            } else if self.has_header
+                && self.header_rule.is_none()
+                && !self.body.has_cells
+                && let Some(rule) = value_of("rule", text)
+            {
+                // The header has been wrapped.
+                return self.take_rule(rule);
             }
         }
         if self.in_comment || self.body.has_ended || text.is_empty() || in_doubt && !self.has_header {
@@ -184,15 +208,18 @@ impl Reader<'_> {
         let Header { size, rule, cells } = Header::parse(line)?;
         self.body = Body::new(Dialect::Rle, self.allowance.clone());
         self.pattern.declared_size = size;
-        if let Some(text) = rule {
-            // Without a table to wait for, a cell that the rule cannot have is an error on its own line.
-            let is_settled = Shelf::is_settled(name_in(text)) || self.rule.has_lifelibs_numbers;
-            if is_settled && !self.expects_a_table { self.rule.set(text) } else { self.rule.await_table(text) }?;
-            self.rule_fault = None;
-            self.header_rule = Some((self.line, text.into()));
-        }
+        rule.map_or(Ok(()), |text| self.take_rule(text))?;
         self.allowance.extend_to_the_board_of(&self.rule.named);
         Ok(cells)
+    }
+
+    fn take_rule(&mut self, text: &str) -> Result<(), Fault> {
+        // Without a table to wait for, a cell that the rule cannot have is an error on its own line.
+        let is_settled = Shelf::is_settled(name_in(text)) || self.rule.has_lifelibs_numbers;
+        if is_settled && !self.expects_a_table { self.rule.set(text) } else { self.rule.await_table(text) }?;
+        self.rule_fault = None;
+        self.header_rule = Some((self.line, text.into()));
+        Ok(())
     }
 }
 
