@@ -3,6 +3,7 @@
 use crate::engine::choice::Resources;
 use crate::simulation::{Address, FileKind, Framing, Setup};
 use crate::studies::Shard;
+use crate::studies::run::{Goal, Observer, Run};
 use crate::studies::search::Record;
 use crate::studies::sweep::{Densities, Seeds};
 use std::path::Path;
@@ -16,13 +17,15 @@ use teem_pictures::ImageSize;
 /// Runs the target of that name.
 pub fn run(target: &str, bytes: &[u8]) {
     match target {
-        "patterns" => patterns(bytes),
+        // They differ in their seeds, which for archives are zip files, arrays and pictures.
+        "patterns" | "archives" => patterns(bytes),
         // Checksums would stop nearly every input before it reached the cells.
         "checkpoints" => patterns(&checkpoint::seal(bytes)),
         "rules" => rules(&String::from_utf8_lossy(bytes)),
         "tables" => patterns(&[b"x = 3, y = 1, rule = T:T8,8\nobo!\n@RULE T\n", bytes].concat()),
         "searches" => searches(bytes),
         "links" => links(&String::from_utf8_lossy(bytes)),
+        "rows" => rows(bytes),
         "numbers" => numbers(&String::from_utf8_lossy(bytes)),
         _ => panic!("there is no target named {target}"),
     }
@@ -57,8 +60,38 @@ fn rules(text: &str) {
 }
 
 fn links(query: &str) {
-    if let Err(error) = Address::parse(query).and_then(|address| address.setup.snapshot()) {
+    let address = Address::of_link(query).unwrap_or_else(|| Address::parse(query));
+    if let Err(error) = address.and_then(|address| address.setup.snapshot()) {
         assert!(error.to_string().lines().count() == 1, "{error}");
+    }
+}
+
+/// A CSV file that a sweep or a series goes on from. If it is refused, it is left as it was.
+fn rows(bytes: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rows.csv");
+    let sweep = || crate::Sweep::new(9).sizes(["8".parse().unwrap()]).until_stable().threads(1).output(&path).run();
+    let series = || {
+        let pattern = "#CXRLE Gen=2\nx = 3, y = 1, rule = B3/S23:T8,8\n3o!".parse().unwrap();
+        let run = Run { goal: Goal::At(4u8.into()), series: vec![path.clone()], ..Run::default() };
+        run.make(Setup { pattern: Some(pattern), ..Setup::default() }, &Unobserved)
+    };
+    let goes_on: [&dyn Fn() -> bool; 2] = [&|| sweep().is_ok(), &|| series().is_ok()];
+    for goes_on in goes_on {
+        std::fs::write(&path, bytes).unwrap();
+        assert!(goes_on() || std::fs::read(&path).unwrap() == bytes);
+    }
+}
+
+struct Unobserved;
+
+impl Observer for Unobserved {
+    fn go_on(&self, _: &num_bigint::BigUint, _: f64) -> bool {
+        true
+    }
+
+    fn fail(&self, error: teem_core::error::Error) {
+        panic!("{error}");
     }
 }
 
@@ -85,7 +118,7 @@ fn numbers(text: &str) {
 #[test]
 fn the_seeds_and_earlier_findings_pass() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
-    let own = ["patterns", "checkpoints", "rules", "tables", "numbers"]
+    let own = ["patterns", "archives", "checkpoints", "rules", "tables", "rows", "numbers"]
         .map(|target| (target, tests.join("fuzz").join(target)));
     let samples = [("patterns", "cases"), ("patterns", "cases-2"), ("searches", "searches"), ("links", "links")];
     for (target, folder) in own.into_iter().chain(samples.map(|(target, folder)| (target, tests.join(folder)))) {

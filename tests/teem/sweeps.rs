@@ -224,3 +224,11 @@ fn bench_times_a_sweep_beside_a_board() {
     let ratio = sweep["rate"].as_f64().unwrap() / board["rate"].as_f64().unwrap();
     assert!((sweep["times_board"].as_f64().unwrap() / ratio - 1.0).abs() < 1e-9);
 }
+
+#[test]
+fn a_listed_rule_can_end_in_the_hash_neighbourhood() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rules.txt", "R2,C0,S4-9,B5-6,N# # a comment\n");
+    let rows = |rules| sandbox.text(&format!("sweep {rules} --size 16 -g 3"));
+    assert_eq!(rows("--rules-from rules.txt"), rows("--rule R2,C0,S4-9,B5-6,N#"));
+}

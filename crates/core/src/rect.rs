@@ -43,6 +43,7 @@ impl Rect {
         self.top..self.bottom
     }
 
+    #[inline]
     pub fn contains(self, x: i64, y: i64) -> bool {
         self.columns().contains(&x) && self.rows().contains(&y)
     }
@@ -52,14 +53,17 @@ impl Rect {
         ((y - self.top) * self.width() + x - self.left) as usize
     }
 
+    #[inline]
     pub fn encloses(self, other: Self) -> bool {
         self.union(other) == self
     }
 
+    #[inline]
     pub fn moved(self, dx: i64, dy: i64) -> Self {
         Self::new(self.left + dx, self.top + dy, self.width(), self.height())
     }
 
+    #[inline]
     pub fn grown(self, margin: i64) -> Self {
         Self::spanning(self.left - margin..self.right + margin, self.top - margin..self.bottom + margin)
     }
@@ -72,6 +76,7 @@ impl Rect {
         })
     }
 
+    #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let shared = Self::spanning(
             self.left.max(other.left)..self.right.min(other.right),
@@ -80,6 +85,7 @@ impl Rect {
         (shared.width() > 0 && shared.height() > 0).then_some(shared)
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::spanning(
             self.left.min(other.left)..self.right.max(other.right),
@@ -88,6 +94,7 @@ impl Rect {
     }
 
     /// The aligned blocks of 2^`x_shift` by 2^`y_shift` cells that this rectangle touches.
+    #[inline]
     pub fn blocks(self, x_shift: u32, y_shift: u32) -> Self {
         Self::spanning(
             self.left >> x_shift..((self.right - 1) >> x_shift) + 1,

@@ -38,6 +38,7 @@ use teem_core::numbers::grouped;
 const AGE_BYTES: u64 = 300 << 20;
 
 /// What a front end wants done with a board.
+#[derive(Default)]
 pub(crate) struct Run {
     pub goal: Goal,
     pub until_stable: bool,
@@ -64,6 +65,12 @@ pub(crate) enum Goal {
     At(BigUint),
     /// So many generations after the board that is asked for, even if the run is resumed from a later one.
     After(BigUint),
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self::After(BigUint::ZERO)
+    }
 }
 
 /// How a front end follows a run.

@@ -56,7 +56,9 @@ pub(crate) fn rules_listed_in(shelf: &Shelf, path: &Path) -> Result<Vec<GridRule
     for (index, line) in String::from_utf8_lossy(&bytes).replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
         // A spreadsheet quotes a rule that has commas, and joined files have byte order marks within them.
         let is_padding = |symbol: char| symbol.is_whitespace() || "\"\u{feff}".contains(symbol);
-        let text = line.split('#').next().unwrap_or_default().trim_matches(is_padding);
+        // Larger than Life has a neighbourhood named #.
+        let comment = line.match_indices('#').find(|&(place, _)| !line[..place].to_ascii_uppercase().ends_with(",N"));
+        let text = line[..comment.map_or(line.len(), |(place, _)| place)].trim_matches(is_padding);
         if !text.is_empty() {
             rules
                 .extend(rules_as_typed(shelf, text).map_err(|error| refusal(&format!("line {}: {error}", index + 1)))?);

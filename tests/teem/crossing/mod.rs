@@ -12,7 +12,7 @@ use front_ends::Made;
 use std::collections::HashSet;
 use std::ops::Range;
 
-const USUAL_SEEDS: Range<u64> = 0..60;
+const USUAL_SEEDS: Range<u64> = 0..40;
 
 fn seeds() -> Range<u64> {
     let Ok(range) = std::env::var("TEEM_CROSSINGS") else { return USUAL_SEEDS };

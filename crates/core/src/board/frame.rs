@@ -176,6 +176,7 @@ impl Frame {
     }
 
     /// The block at `(x, y)`, counted in blocks, or an empty one outside the view.
+    #[inline]
     pub fn block(&self, x: i64, y: i64) -> [u8; 2] {
         if self.view.blocks.contains(x, y) { self.blocks[self.view.blocks.index_of(x, y)] } else { [0, 0] }
     }
