@@ -181,7 +181,8 @@ fn report(error: &Error) -> ExitCode {
 fn with_the_command_first(mut words: Vec<OsString>) -> Vec<OsString> {
     let is_verbose = |word: &&OsString| ["-v", "-vv", "-vvv", "--verbose"].iter().any(|flag| word == flag);
     let command = 1 + words.iter().skip(1).take_while(is_verbose).count();
-    if words.get(command).is_some_and(|word| Arguments::command().find_subcommand(word).is_some()) {
+    // Building all the commands is a good part of the time that teem takes to start.
+    if command > 1 && words.get(command).is_some_and(|word| Arguments::command().find_subcommand(word).is_some()) {
         words[1..=command].rotate_right(1);
     }
     words

@@ -63,6 +63,14 @@ impl CompiledRule {
         self.planes == 1 && self.phases.iter().all(|phase| phase.inputs == Inputs::Sums(Counts::LIFE))
     }
 
+    /// Those of the step from an even or an `odd` generation, if nothing else about the eight neighbours matters.
+    pub fn counts(&self, odd: bool) -> Option<Counts> {
+        match self.phases[usize::from(odd && self.alternates())].inputs {
+            Inputs::Sums(counts) => Some(counts),
+            Inputs::Cells => None,
+        }
+    }
+
     /// Whether its circuit reads the cells of a [`RowPair`], and not the sums.
     pub fn reads_cells(&self) -> bool {
         self.phases[0].inputs == Inputs::Cells

@@ -1,7 +1,8 @@
 //! The CPU's kernel for any rule, made at run time for one shape of row and one instruction set.
 //!
 //! `walk` plans the loops, and has the rule write their gates onto a `tape`. `allocate` gives those registers. `x86` and
-//! `arm` turn the result into machine code. Where there can be none, `interpret` gives the same cells more slowly.
+//! `arm` turn the result into machine code. Where there can be none, `counting` or `interpret` gives the same cells more
+//! slowly.
 //!
 //! Many jobs are over in less time than a small circuit takes to find. So a kernel starts with a quick one, and changes
 //! over once it has done enough work.
@@ -9,6 +10,7 @@
 mod allocate;
 #[cfg(target_arch = "aarch64")]
 mod arm;
+mod counting;
 mod interpret;
 mod machine_code;
 mod tape;
@@ -22,6 +24,7 @@ pub use walk::RowShape;
 
 use crate::simd::{SimdLevel, with_simd};
 use bytemuck::{Pod, Zeroable};
+use counting::Counting;
 use machine_code::MachineCode;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -56,6 +59,7 @@ pub struct Kernel {
 
 enum Routine {
     Compiled(MachineCode),
+    Counting(Counting),
     Interpreted(Vec<Walk>),
 }
 
@@ -107,6 +111,7 @@ impl Kernel {
         let routines = self.routines_for(2 * generation.pairs * self.shape.pitch());
         SCRATCH.with_borrow_mut(|scratch| match &routines[usize::from(odd && self.rule.alternates())] {
             Routine::Compiled(code) => code.run(generation, scratch),
+            Routine::Counting(counting) => counting.run(self.shape, self.level.lanes(), generation, scratch),
             Routine::Interpreted(walks) => {
                 with_simd!(self.level, interpret::run(walks, self.shape, generation, scratch))
             }
@@ -133,10 +138,9 @@ impl Kernel {
     fn compile(&self, effort: Effort) -> Vec<Routine> {
         let routine = |phase| {
             let plan = self.plan(phase == 1, effort);
-            match MachineCode::of(plan, self.level) {
-                Some(code) => Routine::Compiled(code),
-                None => Routine::Interpreted(plan.walks(interpret::MACHINE)),
-            }
+            let compiled = MachineCode::of(plan, self.level).map(Routine::Compiled);
+            let counting = || Counting::of(&self.rule, plan.odd).map(Routine::Counting);
+            compiled.or_else(counting).unwrap_or_else(|| Routine::Interpreted(plan.walks(interpret::MACHINE)))
         };
         (0..self.rule.phases()).map(routine).collect()
     }

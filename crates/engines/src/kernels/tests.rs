@@ -103,7 +103,8 @@ fn every_kind_of_routine_steps_every_shape_as_the_reference_does() {
     let mut rules = Rule::one_of_each_circuit(&mut random);
     // The first two have circuits of no gates, and the last has every plane.
     rules.extend(
-        ["B/S", "B/S012345678", "23/3/4", "B2/S34H", "B3/S2-i34q", "345/2/256"].map(|rule| rule.parse().unwrap()),
+        ["B/S", "B/S012345678", "23/3/4", "B2/S34H", "B3/S2-i34q", "345/2/16", "345/2/256"]
+            .map(|rule| rule.parse().unwrap()),
     );
     for rule in &rules {
         for level in SimdLevel::available() {
