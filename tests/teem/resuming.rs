@@ -204,3 +204,15 @@ fn an_output_does_not_spoil_the_checkpoint_of_the_same_name() {
     sandbox.text(&format!("{run} --to 10"));
     assert_eq!(sandbox.json(&format!("{run} --to 20"))["generation"], 20);
 }
+
+#[test]
+fn a_run_that_is_taken_a_little_further_has_the_ages_of_an_unbroken_one() {
+    let sandbox = Sandbox::new();
+    let run = "run --size 64 --seed 1 --image-size 64x64";
+    sandbox.text(&format!("{run} --to 510 -o whole.png"));
+    for goal in [500, 510] {
+        sandbox.text(&format!("{run} --to {goal} -o resumed.png --checkpoint c.teem --resume"));
+    }
+    let [whole, resumed] = ["whole.png", "resumed.png"].map(|name| std::fs::read(sandbox.path(name)).unwrap());
+    assert!(whole == resumed);
+}

@@ -108,8 +108,9 @@ impl Progress<'_> {
     /// Where the ages at `end` can be counted from. Before the earliest board that there is, every cell is newborn.
     fn lead_in_for(&self, end: &BigUint) -> BigUint {
         let ideal = ages_begin_for(end);
-        // Only a search goes a long way back for them.
-        let can_go_back = self.search.is_some() && self.copies.first_within(..=&ideal).is_some();
+        // Only a search goes a long way back for them. A run that is taken a little further has its old lead-in.
+        let earliest = if self.search.is_some() { BigUint::ZERO } else { ages_begin_for(&ideal) };
+        let can_go_back = self.copies.first_within(&earliest..=&ideal).is_some();
         if *self.now() <= ideal || can_go_back {
             return ideal;
         }

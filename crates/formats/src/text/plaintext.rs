@@ -53,7 +53,7 @@ fn read(lines: &mut Lines<'_>, head: &str) -> Result<Pattern> {
             }
             _ => read_row(line, indent.is_some(), &mut x, y, &mut cells)?,
         }
-        if x > 0 {
+        if x > 0 && y >= 0 {
             declared_size = (declared_size.0.max(x as u64), y as u64 + 1);
         }
         Ok(())
