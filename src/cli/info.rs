@@ -32,7 +32,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
-    if options.pattern.to_str().and_then(Address::of_link).is_some() {
+    if !options.pattern.is_file() && options.pattern.to_str().and_then(Address::of_link).is_some() {
         return Err(Error::invalid("a link's board has to be run: use `teem run LINK -g 0`"));
     }
     let rule = options.reading.rule(options.rule.as_deref(), Some(&options.pattern))?;

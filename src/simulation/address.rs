@@ -16,7 +16,8 @@ use teem_formats::{Choices, Pattern, is_apgcode};
 
 const VERSION: u32 = 1;
 
-const BOARD_KEYS: [&str; 6] = ["pattern", "size", "edges", "rule", "density", "seed"];
+/// A whole link has one of these. `rule` is not among them, since the addresses of other sites have that too.
+const BOARD_KEYS: [&str; 3] = ["pattern", "size", "seed"];
 
 /// Browsers take longer ones, but little else does.
 const LONGEST_QUERY: usize = 1 << 18;
@@ -72,7 +73,11 @@ impl Address {
 
     /// The same link, under the user's own choices where there are any.
     pub fn overridden_by(self, own: Setup) -> Self {
-        let linked = self.setup;
+        let mut linked = self.setup;
+        if own.rule.as_ref().is_some_and(|rule| rule.grid.is_some()) {
+            linked.size = None;
+            linked.edges = None;
+        }
         let mut resources = own.resources;
         if resources.engine == EngineKind::Auto {
             resources.engine = linked.resources.engine;
@@ -273,7 +278,12 @@ mod tests {
                 assert_eq!(Address::of_link(&link).unwrap().unwrap().setup.seed, Some(9), "{link}");
             }
         }
-        for other in ["glider", "a?size=1.rle", "#C size=3\no!", "https://catagolue.hatsya.com/object/xq4_153?x=1"] {
+        for other in [
+            "glider",
+            "a?size=1.rle",
+            "#C size=3\no!",
+            "https://catagolue.hatsya.com/object?apgcode=xq4_153&rule=b3s23",
+        ] {
             assert!(Address::of_link(other).is_none(), "{other}");
         }
     }

@@ -23,6 +23,7 @@ fn generations_count_from_the_links_and_options_override_it() {
         let expected = sandbox.json(&format!("run --size 40 --rule B36/S23 {plain}"));
         assert_eq!(board_of(&sandbox.json(&format!("run {link} {options}"))), board_of(&expected), "{options}");
     }
+    assert_eq!(sandbox.json(&format!("run {link} --rule B3/S23:P9,9 -g 0"))["rule"], "B3/S23:P9,9");
     assert_refused(&mut sandbox.command("run teem:?size=wide -g 0"), 2, &["the link", "size"]);
 }
 

@@ -120,8 +120,11 @@ fn a_table_can_come_above_its_pattern_or_in_a_file_of_any_name() {
     let expected = run(format!("{CELLS}{TABLE}"));
     assert_eq!(run(format!("{TABLE}\n{CELLS}")), expected);
     assert_eq!(run(format!("My rule:\n[code]{TABLE}[/code]\nAnd a pattern:\n[code]\n{CELLS}[/code]")), expected);
+    assert_eq!(run(format!("{TABLE}\nHere is a pattern:\n{CELLS}")), expected);
     assert_eq!(run(CELLS.replace(" rule", "\nrule") + TABLE), expected);
 
     sandbox.write("Fade.txt", TABLE);
     assert_eq!(sandbox.json("run --rule Fade.txt --size 8 -g 1")["rule"], "Fade:T8,8");
+    sandbox.write("seeds.rle", "3o!");
+    assert_refused(&mut sandbox.command("run --rule seeds.rle --size 8 -g 1"), 2, &["seeds.rle"]);
 }

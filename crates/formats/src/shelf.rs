@@ -95,7 +95,8 @@ impl Shelf {
         let is_path = |text: &str| {
             // A table from a forum is often saved as a .txt file.
             let path = Path::new(text.trim());
-            path.extension().is_some_and(|end| Self::holds_such_files(&end.to_string_lossy()) || is_file(path))
+            let has_a_table = || is_file(path) && Found::open(path).is_ok_and(|found| found.file.has_transitions());
+            path.extension().is_some_and(|end| Self::holds_such_files(&end.to_string_lossy()) || has_a_table())
         };
         // A path can have colons of its own.
         let (name, suffix) = text.rsplit_once(':').filter(|_| !is_path(text)).unwrap_or((text, ""));

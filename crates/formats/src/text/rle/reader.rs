@@ -42,7 +42,7 @@ pub(crate) fn read(lines: &mut Lines<'_>, choices: Choices<'_>, head: &str, hidd
         let length = line.text.len() + 1;
         let outcome = reader.take_line(&line.text, line.continues, doubt.is_some());
         if !reader.has_header {
-            add_to_table(&mut table_above, &line);
+            add_to_table(&mut table_above, &line, reader.line);
         }
         match outcome {
             Ok(()) => {}
@@ -69,23 +69,29 @@ pub(crate) fn read(lines: &mut Lines<'_>, choices: Choices<'_>, head: &str, hidd
     let cells =
         rule_fault.or(other_fault).map_or_else(|| body.finish(), Err).map_err(|cause| lines.error_here(cause))?;
     if let Some((line, text)) = header_rule {
-        let mut table = table_after_the_cells(lines)?;
-        if table.is_none() && !table_above.is_empty() {
-            table = Some(Found::read(table_above.as_bytes(), "its table".as_ref(), "rule")?);
-        }
-        let checked = rule.set_with(&text, table).and_then(|()| Ok(rule.check(&cells)?));
+        let set = match table_after_the_cells(lines)? {
+            // What lies above may be only a part of a table, quoted from a file that is at hand.
+            None if !table_above.is_empty() => {
+                let table = Found::read(table_above.as_bytes(), "its table".as_ref(), "rule")?;
+                rule.set_with(&text, Some(table)).or_else(|fault| rule.set(&text).or(Err(fault)))
+            }
+            table => rule.set_with(&text, table),
+        };
+        let checked = set.and_then(|()| Ok(rule.check(&cells)?));
         checked.map_err(|cause| lines.error_at(line, cause))?;
     }
     Ok(Pattern { cells: cells.into(), rule: rule.named, ..pattern })
 }
 
-/// A post often gives the rule before the pattern. Its lines are kept from `@RULE` on.
-fn add_to_table(table: &mut String, line: &Line<'_>) {
+/// A post often gives the rule before the pattern. Its lines are kept from `@RULE` on, under their numbers.
+fn add_to_table(table: &mut String, line: &Line<'_>, number: u64) {
     let unfenced = Unfenced::of(&line.text, line.continues).text.trim();
     if !table.is_empty() {
-        table.extend([if line.continues { "" } else { "\n" }, &line.text]);
+        // No line of a table ends as the words that introduce a pattern do.
+        let text = if line.text.trim_end().ends_with(':') { "" } else { &line.text };
+        table.extend([if line.continues { "" } else { "\n" }, text]);
     } else if unfenced.starts_with("@RULE") {
-        table.push_str(unfenced);
+        *table = "\n".repeat(number as usize - 1) + unfenced;
     }
 }
 
@@ -219,6 +225,7 @@ impl Reader<'_> {
         if is_settled && !self.expects_a_table { self.rule.set(text) } else { self.rule.await_table(text) }?;
         self.rule_fault = None;
         self.header_rule = Some((self.line, text.into()));
+        self.allowance.extend_to_the_board_of(&self.rule.named);
         Ok(())
     }
 }
