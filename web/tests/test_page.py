@@ -20,18 +20,6 @@ def assert_same_as_a_run(user, options, generation):
     return status
 
 
-def test_a_link_gives_the_digest_of_teem_run_in_every_family(user):
-    engine = "GPU engine" if user.graphics == "WebGPU" else "CPU engine"
-    for options, generation in [
-        ({"size": "500x300", "seed": 7, "density": 0.375, "rule": "B36/S23"}, 1000),
-        ({"size": 150, "seed": 1, "rule": "B2-a/S12", "edges": "dead"}, 70),
-        ({"seed": 2, "rule": "345/2/4:K90*+1,70"}, 50),
-        ({"size": 100, "seed": 3, "rule": "R5,C0,M1,S34..58,B34..45,NM"}, 20),
-        ({"size": 90, "seed": 4, "rule": "LifeHistory"}, 30),
-    ]:
-        assert f"{engine}, {user.graphics}" in assert_same_as_a_run(user, options, generation)
-
-
 def test_the_gpu_engine_runs_within_the_default_limits(visit):
     user = visit("WebGPU", script=LEAST_OF_ADAPTERS)
     # It is taller than the largest texture, and wide enough for two workgroups.

@@ -53,50 +53,32 @@ impl Counting {
             let rows = rows_at_a_time.min(2 * pairs - top);
             let cells = &before[top * pitch..(top + rows + 2) * pitch];
             add_up_rows(cells, shape, lanes, ones, twos);
-            // Padding must be left as it is. Without any, the rows are one long run.
-            let (runs, length, skipped) = match shape {
-                RowShape::Spiral(_) => (1, rows * pitch, 0),
-                RowShape::Padded(words) => (rows, words * lanes, lanes),
-            };
-            let starts = (0..runs).map(|run| run * pitch + skipped);
+            // Any padding is stepped too, since one long loop is quicker than a short one for each row.
             let own = (top + 1) * pitch..(top + 1 + rows) * pitch;
-            self.apply([ones, twos], pitch, starts.clone(), length, &before[own.clone()], &mut planes[0][own.clone()]);
-            for run in starts.map(|start| own.start + start..own.start + start + length) {
-                match planes {
-                    [_] => break,
-                    [after, a] => self.decay(before, after, [a], run),
-                    [after, a, b] => self.decay(before, after, [a, b], run),
-                    [after, a, b, c] => self.decay(before, after, [a, b, c], run),
-                    [after, a, b, c, d] => self.decay(before, after, [a, b, c, d], run),
-                    _ => unreachable!("a rule of more planes is interpreted"),
-                }
+            self.apply([ones, twos], pitch, &before[own.clone()], &mut planes[0][own.clone()]);
+            match planes {
+                [_] => {}
+                [after, a] => self.decay(before, after, [a], own),
+                [after, a, b] => self.decay(before, after, [a, b], own),
+                [after, a, b, c] => self.decay(before, after, [a, b, c], own),
+                [after, a, b, c, d] => self.decay(before, after, [a, b, c, d], own),
+                _ => unreachable!("a rule of more planes is interpreted"),
             }
         }
     }
 
-    /// Steps some runs of lanes. The ones and twos of the `sums` begin a row earlier than the `cells`.
+    /// The `ones` and `twos` of the sums begin a row earlier than the `cells`.
     #[inline(never)]
-    fn apply(
-        &self,
-        [ones, twos]: [&[u64]; 2],
-        pitch: usize,
-        starts: impl Iterator<Item = usize>,
-        length: usize,
-        cells: &[u64],
-        after: &mut [u64],
-    ) {
+    fn apply(&self, [ones, twos]: [&[u64]; 2], pitch: usize, cells: &[u64], after: &mut [u64]) {
         // As a copy, they are known not to change, and are spread over the vectors only once.
         let terms = self.terms;
-        for start in starts {
-            let [a1, b1, c1] = [0, 1, 2].map(|row| start + row * pitch);
-            let [a2, b2, c2] = [&twos[a1..][..length], &twos[b1..][..length], &twos[c1..][..length]];
-            let [a1, b1, c1] = [&ones[a1..][..length], &ones[b1..][..length], &ones[c1..][..length]];
-            let cells = &cells[start..][..length];
-            let after = &mut after[start..][..length];
-            for lane in 0..length {
-                let sums = [Sum([a1[lane], a2[lane]]), Sum([b1[lane], b2[lane]]), Sum([c1[lane], c2[lane]])];
-                after[lane] = next(&terms, sums, cells[lane]);
-            }
+        let length = cells.len();
+        let [a1, b1, c1] = [&ones[..length], &ones[pitch..][..length], &ones[2 * pitch..][..length]];
+        let [a2, b2, c2] = [&twos[..length], &twos[pitch..][..length], &twos[2 * pitch..][..length]];
+        let after = &mut after[..length];
+        for lane in 0..length {
+            let sums = [Sum([a1[lane], a2[lane]]), Sum([b1[lane], b2[lane]]), Sum([c1[lane], c2[lane]])];
+            after[lane] = next(&terms, sums, cells[lane]);
         }
     }
 

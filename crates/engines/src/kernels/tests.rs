@@ -79,17 +79,16 @@ fn check(rule: &Rule, kernel: &Kernel, random: &mut StdRng) {
     let before = rows.planes[0].clone();
     let (after, upper) = rows.planes.split_first_mut().unwrap();
     kernel.step(odd, &before, after, &mut upper.iter_mut().map(Vec::as_mut_slice).collect::<Vec<_>>(), 1..ROWS - 1);
-    let is_stepped = |index: usize| {
-        let word = index / rows.lanes;
-        let is_padding = matches!(kernel.shape, RowShape::Padded(_)) && [0, pitch - 1].contains(&(word % pitch));
-        (1..ROWS - 1).contains(&(word / pitch)) && !is_padding
-    };
-    assert!((0..before.len()).all(|index| is_stepped(index) || rows.planes[0][index] == before[index]));
+    let is_in_a_stepped_row = |word: usize| (1..ROWS - 1).contains(&(word / pitch));
+    let is_padding =
+        |word: usize| matches!(kernel.shape, RowShape::Padded(_)) && [0, pitch - 1].contains(&(word % pitch));
+    let is_kept = |index: usize| rows.planes[0][index] == before[index];
+    assert!((0..before.len()).all(|index| is_in_a_stepped_row(index / rows.lanes) || is_kept(index)));
 
     let mut stepped = Bitmap::new(bounds);
     for (x, y) in bounds.positions() {
         let word = (y - bounds.top) as usize * pitch + (x - bounds.left) as usize % pitch;
-        stepped.add_word(x, y, is_stepped(word * rows.lanes).into());
+        stepped.add_word(x, y, (is_in_a_stepped_row(word) && !is_padding(word)).into());
     }
     let mut boards = [rows.board(lane, bounds), reference.read(bounds).unwrap()];
     boards.iter_mut().flatten().for_each(|plane| plane.combine(&stepped, |cells, stepped| cells & stepped));

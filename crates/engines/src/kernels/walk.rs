@@ -12,7 +12,7 @@ use teem_core::rule::{CompiledRule, Effort, RowPair};
 pub enum RowShape {
     /// The first word follows the last, one bit further up. With one word, that is a plain row of 64 cells.
     Spiral(usize),
-    /// An extra word at each end holds what lies beyond.
+    /// An extra word at each end holds what lies beyond. A kernel may spoil those of the rows that it writes.
     Padded(usize),
 }
 
