@@ -23,13 +23,14 @@ def draw_board(rule, draws):
 def test_a_link_stopped_in_the_page_and_taken_on_by_the_command_gives_the_references_result(user, seed):
     draws = random.Random(f"{user.graphics} {seed}")
     board = draw_board(RULES[seed % len(RULES)], draws)
-    stop = draws.randrange(1, 90)
+    is_endless = board.get("edges") == "infinite" or ":T0" in board["rule"]
+    # There each generation's ages wait for the software adapter, which is also drawing the page.
+    stop = draws.randrange(1, 8 if is_endless and user.graphics == "WebGPU" else 90)
     end = stop + draws.randrange(30)
     query = "&".join(f"{key}={value}" for key, value in board.items())
 
     status = user.open(f"{query}&generation={stop}", until=f"Paused. Generation {stop}\\.")
     engine = "GPU engine" if user.graphics == "WebGPU" else "CPU engine"
-    is_endless = board.get("edges") == "infinite" or ":T0" in board["rule"]
     assert is_endless or f"{engine}, {user.graphics}" in status
 
     saved = user.download("Control+s", draws.choice(["stop.teem", "stop.rle"]))
