@@ -20,8 +20,9 @@ pub fn of_word<G: Gates>(g: G, states: u16, before: G::Word, after: G::Word, dyi
         dying[0] = has_died;
     } else {
         // No state is higher than the last, so its clear bits need no test.
-        let set_in_the_last = (0..dying.len()).filter(|plane| (states - 2) >> plane & 1 == 1).map(|plane| dying[plane]);
-        let is_last = set_in_the_last.reduce(|all, bits| g.and(all, bits)).expect("the highest bit is set");
+        let highest = dying.len() - 1;
+        let set_in_the_last = (0..highest).filter(|plane| (states - 2) >> plane & 1 == 1);
+        let is_last = set_in_the_last.fold(dying[highest], |all, plane| g.and(all, dying[plane]));
         let mut carry = g.or(is_dying, has_died);
         for bits in dying {
             let old = *bits;

@@ -58,10 +58,10 @@ impl Counting {
             self.apply([ones, twos], pitch, &before[own.clone()], &mut planes[0][own.clone()]);
             match planes {
                 [_] => {}
-                [after, a] => self.decay(before, after, [a], own),
-                [after, a, b] => self.decay(before, after, [a, b], own),
-                [after, a, b, c] => self.decay(before, after, [a, b, c], own),
-                [after, a, b, c, d] => self.decay(before, after, [a, b, c, d], own),
+                [after, a] => decay_lanes(self.states, before, after, [a], own),
+                [after, a, b] => decay_lanes(self.states, before, after, [a, b], own),
+                [after, a, b, c] => decay_lanes(self.states, before, after, [a, b, c], own),
+                [after, a, b, c, d] => decay_lanes(self.states, before, after, [a, b, c, d], own),
                 _ => unreachable!("a rule of more planes is interpreted"),
             }
         }
@@ -81,16 +81,24 @@ impl Counting {
             after[lane] = next(&terms, sums, cells[lane]);
         }
     }
+}
 
-    fn decay<const N: usize>(&self, before: &[u64], after: &mut [u64], dying: [&mut [u64]; N], run: Range<usize>) {
-        let before = &before[run.clone()];
-        let after = &mut after[run.clone()];
-        let dying = dying.map(|plane| &mut plane[run.clone()]);
-        for lane in 0..after.len() {
-            let mut bits: [u64; N] = std::array::from_fn(|plane| dying[plane][lane]);
-            after[lane] = decay::of_word(Portable, self.states, before[lane], after[lane], &mut bits);
-            (0..N).for_each(|plane| dying[plane][lane] = bits[plane]);
-        }
+// Inlined, this is not vectorised.
+#[inline(never)]
+fn decay_lanes<const N: usize>(
+    states: u16,
+    before: &[u64],
+    after: &mut [u64],
+    dying: [&mut [u64]; N],
+    run: Range<usize>,
+) {
+    let before = &before[run.clone()];
+    let after = &mut after[run.clone()];
+    let dying = dying.map(|plane| &mut plane[run.clone()]);
+    for lane in 0..after.len() {
+        let mut bits: [u64; N] = std::array::from_fn(|plane| dying[plane][lane]);
+        after[lane] = decay::of_word(Portable, states, before[lane], after[lane], &mut bits);
+        (0..N).for_each(|plane| dying[plane][lane] = bits[plane]);
     }
 }
 
