@@ -1,5 +1,7 @@
 //! A kernel's walks as NEON instructions.
 
+#![expect(clippy::useless_conversion, reason = "the assembler's macro converts every register's number")]
+
 use super::allocate::{Machine, Operand, Step};
 use super::tape::{Address, Base, Operation, Shift};
 use super::walk::{Plan, Walk};
