@@ -91,8 +91,7 @@ impl BoardOptions {
 
     /// The board, and where a link in place of the pattern takes it.
     pub fn into_address(mut self) -> Result<Address> {
-        let word = self.pattern.as_deref().filter(|name| !name.is_file()).and_then(Path::to_str);
-        let Some(linked) = word.and_then(Address::of_link).transpose()? else {
+        let Some(linked) = self.pattern.as_deref().and_then(link_in).transpose()? else {
             return self.into_setup().map(Address::from);
         };
         self.pattern = None;
@@ -109,4 +108,9 @@ impl BoardOptions {
         let shelf = reading.folders.shelf();
         Ok(Setup { pattern, size, edges, rule, density, seed, resources: resources.into(), shelf, ..Setup::default() })
     }
+}
+
+/// The link that stands in place of a pattern. A file of that very name comes first.
+pub(super) fn link_in(pattern: &Path) -> Option<Result<Address>> {
+    pattern.to_str().filter(|_| !pattern.is_file()).and_then(Address::of_link)
 }

@@ -1,9 +1,10 @@
 //! `teem info`
 
+use super::board::link_in;
 use super::reading::ReadingOptions;
 use super::report::Report;
 use crate::engine::choice::Resources;
-use crate::simulation::{Address, Setup};
+use crate::simulation::Setup;
 use crate::studies::identity::identify;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,7 +33,7 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<ExitCode> {
-    if !options.pattern.is_file() && options.pattern.to_str().and_then(Address::of_link).is_some() {
+    if link_in(&options.pattern).is_some() {
         return Err(Error::invalid("a link's board has to be run: use `teem run LINK -g 0`"));
     }
     let rule = options.reading.rule(options.rule.as_deref(), Some(&options.pattern))?;

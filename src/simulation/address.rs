@@ -282,6 +282,7 @@ mod tests {
             "glider",
             "a?size=1.rle",
             "#C size=3\no!",
+            "https://catagolue.hatsya.com/object/xq4_153?x=1",
             "https://catagolue.hatsya.com/object?apgcode=xq4_153&rule=b3s23",
         ] {
             assert!(Address::of_link(other).is_none(), "{other}");

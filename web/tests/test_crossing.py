@@ -31,7 +31,8 @@ def test_a_link_stopped_in_the_page_and_taken_on_by_the_command_gives_the_refere
 
     status = user.open(f"{query}&generation={stop}", until=f"Paused. Generation {stop}\\.")
     engine = "GPU engine" if user.graphics == "WebGPU" else "CPU engine"
-    assert is_endless or f"{engine}, {user.graphics}" in status
+    may_be_on_hashlife = is_endless and user.graphics == "WebGL2"
+    assert may_be_on_hashlife or f"{engine}, {user.graphics}" in status
 
     saved = user.download("Control+s", draws.choice(["stop.teem", "stop.rle"]))
     made = teem("run", saved, f"--to={end}")

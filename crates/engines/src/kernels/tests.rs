@@ -82,8 +82,9 @@ fn check(rule: &Rule, kernel: &Kernel, random: &mut StdRng) {
     let is_in_a_stepped_row = |word: usize| (1..ROWS - 1).contains(&(word / pitch));
     let is_padding =
         |word: usize| matches!(kernel.shape, RowShape::Padded(_)) && [0, pitch - 1].contains(&(word % pitch));
-    let is_kept = |index: usize| rows.planes[0][index] == before[index];
-    assert!((0..before.len()).all(|index| is_in_a_stepped_row(index / rows.lanes) || is_kept(index)));
+    let steps_padding = matches!(kernel.routines_for(0)[0], Routine::Counting(_));
+    let may_change = |word: usize| is_in_a_stepped_row(word) && (steps_padding || !is_padding(word));
+    assert!((0..before.len()).all(|index| may_change(index / rows.lanes) || rows.planes[0][index] == before[index]));
 
     let mut stepped = Bitmap::new(bounds);
     for (x, y) in bounds.positions() {

@@ -214,8 +214,11 @@ impl Reader<'_> {
         let Header { size, rule, cells } = Header::parse(line)?;
         self.body = Body::new(Dialect::Rle, self.allowance.clone());
         self.pattern.declared_size = size;
-        rule.map_or(Ok(()), |text| self.take_rule(text))?;
-        self.allowance.extend_to_the_board_of(&self.rule.named);
+        match rule {
+            Some(text) => self.take_rule(text)?,
+            // A comment above may have named the board.
+            None => self.allowance.extend_to_the_board_of(&self.rule.named),
+        }
         Ok(cells)
     }
 
